@@ -1,0 +1,42 @@
+//! What each fact says about a person. Training, serving and explaining all use this one fold.
+
+mod baselines;
+mod class;
+mod fold;
+mod origin;
+mod playback;
+mod strength;
+
+pub use baselines::Baselines;
+pub use class::Class;
+pub use fold::Fold;
+pub use origin::Origin;
+
+use crate::ledger::Fact;
+
+/// One event, or one play made of several heartbeats, with what the rules make of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Evidence<'a> {
+    pub fact: Fact<'a>,
+    pub class: Class,
+    pub origin: Origin,
+    pub intentionality: f64,
+    /// It passed the gate and is not a skip.
+    pub deliberate: bool,
+    /// How it went: 1 is ordinary, and below 0 it speaks against interest. 0 unless deliberate.
+    pub strength: f64,
+    /// An exposure that was ignored, or a skip.
+    pub passed_over: bool,
+    /// The person is done with the item.
+    pub consumes: bool,
+    /// Seconds that it ran.
+    pub duration: Option<f64>,
+}
+
+impl Evidence<'_> {
+    /// What it says for or against interest, before fading and saturation.
+    #[inline]
+    pub fn weight(&self) -> f64 {
+        self.intentionality * self.strength
+    }
+}

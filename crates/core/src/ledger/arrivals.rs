@@ -1,0 +1,159 @@
+//! Which of the events that arrived are new.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::bytes::take_varint;
+use super::{Batch, Damaged, Fact, History};
+use crate::{Catalogue, ItemId, Time};
+
+/// The events of one file or request, grouped by person.
+pub struct Arrivals {
+    batches: Vec<Batch>,
+    /// For each batch, the store's number for each of its items.
+    item_ids: Vec<Vec<ItemId>>,
+    /// A batch and a person in it, sorted by the person's name.
+    shares: Vec<(u32, u32)>,
+}
+
+/// One person's part of the [`Arrivals`].
+#[derive(Clone, Copy)]
+pub struct Newcomer<'a> {
+    arrivals: &'a Arrivals,
+    shares: &'a [(u32, u32)],
+}
+
+/// An id that the same person already has, with other content.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conflict {
+    pub line: u64,
+    pub id: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Settled {
+    /// The new facts, packed and in order.
+    pub run: Vec<u8>,
+    /// The item of each new fact that has one.
+    pub mentions: Vec<ItemId>,
+    pub imported: u64,
+    pub duplicates: u64,
+    /// Events from before the person was forgotten.
+    pub forgotten: u64,
+    pub conflicts: Vec<Conflict>,
+}
+
+impl Arrivals {
+    /// Gives a number in `catalogue` to each item that has none.
+    pub fn new(batches: Vec<Batch>, catalogue: &mut Catalogue) -> Self {
+        let item_ids =
+            batches.iter().map(|batch| batch.items.iter().map(|name| catalogue.intern(name)).collect());
+        let people =
+            |(number, batch): (u32, &Batch)| (0..batch.people.len() as u32).map(move |n| (number, n));
+        let mut shares: Vec<_> = (0..).zip(&batches).flat_map(people).collect();
+        shares.sort_unstable_by_key(|&(batch, person)| batches[batch as usize].people.name(person));
+        Self { item_ids: item_ids.collect(), batches, shares }
+    }
+
+    /// The people, in the order of their ids.
+    pub fn people(&self) -> impl Iterator<Item = Newcomer<'_>> {
+        let groups = self.shares.chunk_by(|&a, &b| self.user(a) == self.user(b));
+        groups.map(|shares| Newcomer { arrivals: self, shares })
+    }
+
+    fn user(&self, (batch, person): (u32, u32)) -> &str {
+        self.batches[batch as usize].people.name(person)
+    }
+
+    fn packed(&self, (batch, person): (u32, u32)) -> &[u8] {
+        &self.batches[batch as usize].packed[person as usize]
+    }
+}
+
+impl<'a> Newcomer<'a> {
+    pub fn user(&self) -> &'a str {
+        self.arrivals.user(self.shares[0])
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.shares.iter().map(|&share| self.arrivals.packed(share).len()).sum()
+    }
+
+    /// Compares the events with what is `stored`. Of a person who was forgotten, only events from
+    /// after that time are new.
+    pub fn settle(&self, stored: &History, forgotten_at: Option<Time>) -> Result<Settled, Damaged> {
+        let mut settled = Settled::default();
+        let mut arrived = self.numbered()?;
+        if forgotten_at.is_some() {
+            let before = arrived.len();
+            arrived.retain(|(_, fact)| fact.time > forgotten_at);
+            settled.forgotten = (before - arrived.len()) as u64;
+        }
+        // Derived ids differ from each other, so a first import has nothing to look for.
+        if !stored.runs.is_empty() || arrived.iter().any(|&(line, _)| line > 0) {
+            drop_known(&mut arrived, stored, &mut settled)?;
+        }
+        settled.imported = arrived.len() as u64;
+        settled.mentions = arrived.iter().filter_map(|(_, fact)| fact.item).collect();
+        settled.run.reserve(self.bytes());
+        arrived.iter().for_each(|(_, fact)| fact.write(&mut settled.run));
+        Ok(settled)
+    }
+
+    /// The lines and facts in time order, with identical rows told apart by their repeat number.
+    fn numbered(&self) -> Result<Vec<(u64, Fact<'a>)>, Damaged> {
+        let mut arrived = Vec::with_capacity(self.bytes() / 23);
+        for &share in self.shares {
+            let (mut bytes, ids) = (self.arrivals.packed(share), &self.arrivals.item_ids[share.0 as usize]);
+            while let Some(line) = take_varint(&mut bytes) {
+                let fact = Fact::read(&mut bytes).ok_or(Damaged)?;
+                arrived.push((line, Fact { item: fact.item.map(|item| ids[item.index()]), ..fact }));
+            }
+        }
+        sort(&mut arrived);
+        let mut renumbered = false;
+        for same in arrived.chunk_by_mut(|a, b| a.0 == 0 && b.0 == 0 && a.1.id == b.1.id) {
+            for (repeat, (_, fact)) in (0..).zip(same).skip(1) {
+                fact.id = fact.id.repeated(repeat);
+                renumbered = true;
+            }
+        }
+        if renumbered {
+            sort(&mut arrived);
+        }
+        Ok(arrived)
+    }
+}
+
+fn sort(arrived: &mut [(u64, Fact)]) {
+    arrived.sort_unstable_by_key(|(_, fact)| fact.time);
+    for same_time in arrived.chunk_by_mut(|a, b| a.1.time == b.1.time).filter(|facts| facts.len() > 1) {
+        same_time.sort_by_cached_key(|(line, fact)| (fact.place(), *line));
+    }
+}
+
+/// Removes the facts whose id is stored, or is on an earlier line.
+fn drop_known<'a>(
+    arrived: &mut Vec<(u64, Fact<'a>)>,
+    stored: &History,
+    settled: &mut Settled,
+) -> Result<(), Damaged> {
+    let stored = stored.facts()?;
+    let mut known = HashMap::with_capacity(stored.len() + arrived.len());
+    known.extend(stored.into_iter().map(|fact| (fact.id, fact)));
+    arrived.sort_by_key(|&(line, _)| line);
+    arrived.retain(|&(line, fact)| match known.entry(fact.id) {
+        Entry::Vacant(place) => *place.insert(fact) == fact,
+        Entry::Occupied(first) if *first.get() == fact => {
+            settled.duplicates += 1;
+            false
+        }
+        Entry::Occupied(_) => {
+            settled.conflicts.push(Conflict { line, id: fact.printed_id() });
+            false
+        }
+    });
+    sort(arrived);
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! The vocabulary of Sought and its rules: facts, the fold that turns them into evidence, and the
+//! state that evidence adds up to. Nothing here reads a file, a clock or a random source.
+
+mod catalogue;
+pub mod config;
+pub mod event;
+pub mod evidence;
+mod invalid;
+mod item;
+pub mod ledger;
+pub mod limits;
+mod names;
+pub mod state;
+mod time;
+
+pub use catalogue::{Catalogue, ItemId};
+pub use config::Config;
+pub use invalid::{Invalid, choose};
+pub use item::Item;
+pub use names::{Names, stable_hash};
+pub use time::{Span, Time};
