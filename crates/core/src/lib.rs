@@ -10,6 +10,7 @@ mod item;
 pub mod ledger;
 pub mod limits;
 mod names;
+mod progress;
 pub mod state;
 mod time;
 
@@ -18,4 +19,5 @@ pub use config::Config;
 pub use invalid::{Invalid, choose};
 pub use item::Item;
 pub use names::{Names, stable_hash};
+pub use progress::{Progress, SILENT};
 pub use time::{Span, Time};

@@ -1,6 +1,7 @@
 //! Sparse rows, and a scratch space for adding them up.
 
 use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -76,6 +77,33 @@ impl<T: Copy> Sparse<T> {
             next[row as usize] += 1;
         });
         Self { starts, entries }
+    }
+}
+
+impl<T: Copy + Send + Sync> Sparse<T> {
+    /// Makes the rows on all cores. A thread reuses one `scratch` for many rows.
+    pub fn build<S>(
+        rows: usize,
+        scratch: impl Fn() -> S + Sync,
+        row: impl Fn(&mut S, usize) -> Vec<T> + Sync,
+    ) -> Self {
+        let mut all = Self::default();
+        // In rounds, so that the rows are never all in memory twice.
+        let round = rows.div_ceil(8).max(4096);
+        for first in (0..rows).step_by(round) {
+            let numbers = (first..rows.min(first + round)).into_par_iter().with_min_len(16);
+            let made: Vec<Vec<T>> = numbers.map_init(&scratch, &row).collect();
+            made.into_iter().for_each(|entries| all.push_row(entries));
+        }
+        all
+    }
+
+    /// Cuts the rows into a few shares, whatever the number of threads, and works on all at once.
+    pub fn map_shares<R: Send>(&self, work: impl Fn(&mut dyn Iterator<Item = &[T]>) -> R + Sync) -> Vec<R> {
+        const SHARES: usize = 8;
+        let start = |share| self.rows() * share / SHARES;
+        let rows = |share| (start(share)..start(share + 1)).map(|row| self.row(row));
+        (0..SHARES).into_par_iter().map(|share| work(&mut rows(share))).collect()
     }
 }
 

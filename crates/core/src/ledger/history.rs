@@ -21,4 +21,11 @@ impl History {
         facts.sort_by(|a, b| a.time.cmp(&b.time).then_with(|| a.place().cmp(&b.place())));
         Ok(facts)
     }
+
+    /// One run of these facts, which are in order.
+    pub fn pack(facts: &[Fact]) -> Vec<u8> {
+        let mut run = Vec::new();
+        facts.iter().for_each(|fact| fact.write(&mut run));
+        run
+    }
 }

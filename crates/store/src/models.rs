@@ -1,0 +1,39 @@
+//! Trained models.
+
+use rusqlite::{OptionalExtension, params};
+
+use crate::{Error, Transaction};
+
+/// Far below SQLite's limit on a row, and small enough that its copy of one costs little memory.
+const PART_BYTES: usize = 16 << 20;
+const MODELS_KEPT: i64 = 3;
+
+impl Transaction<'_> {
+    /// The number and the summary of the model in use.
+    pub fn published_model(&self) -> Result<Option<(i64, String)>, Error> {
+        let mut statement = self.sql.prepare_cached("SELECT id, summary FROM models ORDER BY id DESC")?;
+        Ok(statement.query_row([], |row| row.try_into()).optional()?)
+    }
+
+    pub fn model_bytes(&self, id: i64) -> Result<Vec<u8>, Error> {
+        let mut statement =
+            self.sql.prepare("SELECT bytes FROM model_parts WHERE model = ? ORDER BY part")?;
+        let (mut rows, mut bytes) = (statement.query([id])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            bytes.extend_from_slice(row.get_ref(0)?.as_blob()?);
+        }
+        Ok(bytes)
+    }
+
+    /// Makes this the model in use, drops the oldest, and returns its number.
+    pub fn publish_model(&self, summary: &str, bytes: &[u8]) -> Result<i64, Error> {
+        self.sql.execute("INSERT INTO models (summary) VALUES (?)", [summary])?;
+        let id = self.sql.last_insert_rowid();
+        self.sql.execute("DELETE FROM models WHERE id <= ?", [id - MODELS_KEPT])?;
+        self.sql.execute("DELETE FROM model_parts WHERE model <= ?", [id - MODELS_KEPT])?;
+        for (part, bytes) in (0..).zip(bytes.chunks(PART_BYTES)) {
+            self.sql.execute("INSERT INTO model_parts VALUES (?, ?, ?)", params![id, part, bytes])?;
+        }
+        Ok(id)
+    }
+}
