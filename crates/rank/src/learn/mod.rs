@@ -1,0 +1,70 @@
+//! From everyone's evidence to a model.
+
+mod corpus;
+mod interest;
+mod pairs;
+mod popularity;
+mod transitions;
+mod tuning;
+
+use std::sync::Arc;
+
+use sought_core::evidence::Baselines;
+use sought_core::{Config, Progress, Time};
+use sought_linalg::{Basis, Factors, Sparse};
+
+pub use self::corpus::{Corpus, Trails};
+use self::pairs::Pairs;
+pub use self::tuning::Validation;
+use crate::{Model, Settings};
+
+pub struct Trained {
+    pub model: Model,
+    /// Absent if nothing was tuned.
+    pub validation: Option<Validation>,
+}
+
+/// What every step of training works from.
+#[derive(Clone, Copy)]
+struct Lesson<'a> {
+    corpus: &'a Corpus,
+    config: &'a Config,
+    now: Time,
+    progress: Progress<'a>,
+}
+
+/// Chooses the settings that the config leaves open, and then learns from the whole corpus.
+pub fn train(
+    corpus: &Corpus,
+    baselines: Baselines,
+    config: &Config,
+    now: Time,
+    progress: Progress,
+) -> Trained {
+    let lesson = Lesson { corpus, config, now, progress };
+    let tuned = config.training.tune.then(|| tuning::tune(lesson)).flatten();
+    let settings = tuned.map_or(Settings::untuned(&config.training), |(settings, _)| settings);
+    let transitions = transitions::regress(&Pairs::count(lesson, settings.reach), &settings, progress);
+    let model = Model {
+        settings,
+        transitions: Arc::new(transitions),
+        interest: Arc::new(interest::fit(lesson, &settings).into()),
+        ..Model::of_popularity(corpus, baselines, config)
+    };
+    Trained { model, validation: tuned.map(|(_, validation)| validation) }
+}
+
+impl Model {
+    /// A model that knows only what is popular, and so needs no training.
+    pub fn of_popularity(corpus: &Corpus, baselines: Baselines, config: &Config) -> Self {
+        let items = corpus.items.ids.len();
+        Self {
+            settings: Settings { popularity_weight: 1.0, ..Settings::untuned(&config.training) },
+            baselines,
+            items: corpus.items.clone(),
+            popularity: Arc::new(popularity::count(corpus, config.training.popularity_half_life)),
+            interest: Arc::new(Basis::new(Factors::zeros(items, 1), 1.0).into()),
+            transitions: Arc::new(Sparse::from_pairs(items, std::iter::empty())),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What training learns. It holds nothing about any one person.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+use sought_core::ItemId;
+use sought_core::evidence::Baselines;
+use sought_linalg::{Basis, ScanIndex, Sparse};
+
+use crate::Settings;
+
+/// Its parts are shared, so that tuning can change one and keep the rest.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Model {
+    pub settings: Settings,
+    pub baselines: Baselines,
+    pub(crate) items: Arc<Items>,
+    /// For each item, scaled to length 1.
+    pub(crate) popularity: Arc<Vec<f32>>,
+    pub(crate) interest: Arc<Interest>,
+    /// For each item, the items that it leads to, the strongest first.
+    pub(crate) transitions: Arc<Sparse>,
+}
+
+/// The items that anyone chose. Their places follow a hash of their names, so that no result
+/// depends on the order in which they arrived.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Items {
+    pub ids: Vec<ItemId>,
+    /// By id.
+    places: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Interest {
+    pub basis: Basis,
+    #[serde(skip)]
+    index: OnceLock<ScanIndex>,
+}
+
+impl Model {
+    /// The number of items that it knows anything of.
+    pub fn items(&self) -> usize {
+        self.items.ids.len()
+    }
+
+    pub fn is_finite(&self) -> bool {
+        let links = self.transitions.entries().iter().map(|link| &link.value);
+        self.interest.basis.factors().is_finite()
+            && links.chain(self.popularity.iter()).all(|value| value.is_finite())
+    }
+
+    pub(crate) fn index(&self) -> &ScanIndex {
+        self.interest.index.get_or_init(|| ScanIndex::new(self.interest.basis.factors(), &self.popularity))
+    }
+}
+
+impl Items {
+    pub fn new(ids: Vec<ItemId>) -> Self {
+        let mut places = vec![u32::MAX; ids.iter().max().map_or(0, |id| id.index() + 1)];
+        for (place, id) in (0..).zip(&ids) {
+            places[id.index()] = place;
+        }
+        Self { ids, places }
+    }
+
+    #[inline]
+    pub fn place(&self, id: ItemId) -> Option<u32> {
+        self.places.get(id.index()).copied().filter(|&place| place != u32::MAX)
+    }
+}
+
+impl From<Basis> for Interest {
+    fn from(basis: Basis) -> Self {
+        Self { basis, index: OnceLock::new() }
+    }
+}
+
+/// Where an item stands among those that nothing else tells apart.
+pub(crate) fn name_order(name: &str) -> (u64, &str) {
+    (sought_core::stable_hash(name, 0), name)
+}

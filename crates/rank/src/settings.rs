@@ -1,0 +1,46 @@
+//! What a model was trained with.
+
+use serde::{Deserialize, Serialize};
+use sought_core::config::Training;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub factors: usize,
+    pub regularisation: f32,
+    /// How much more a full interest counts than an item that was never taken.
+    pub confidence: f32,
+    /// The number of steps over which the link between two acts halves.
+    pub reach: f32,
+    /// How much "B, then A" says that A leads to B.
+    pub backward: f32,
+    /// Holds back links that few people made.
+    pub shrinkage: f32,
+    /// The power of its popularity by which a link to an item is divided.
+    pub rarity: f32,
+    /// The number of later acts after which an act says half as much about what comes next.
+    pub recency: f32,
+    pub interest_weight: f32,
+    pub intent_weight: f32,
+    pub recent_interest_weight: f32,
+    pub popularity_weight: f32,
+}
+
+impl Settings {
+    /// What the config gives, and for the rest, values that do well on most logs.
+    pub fn untuned(given: &Training) -> Self {
+        Self {
+            factors: given.factors.unwrap_or(64),
+            regularisation: given.regularisation.unwrap_or(50.0),
+            confidence: given.confidence.unwrap_or(20.0),
+            reach: given.reach.unwrap_or(6.0),
+            backward: given.backward.unwrap_or(0.25),
+            shrinkage: given.shrinkage.unwrap_or(30.0),
+            rarity: given.rarity.unwrap_or(0.15),
+            recency: given.recency.unwrap_or(3.0),
+            interest_weight: given.interest_weight.unwrap_or(0.2),
+            intent_weight: given.intent_weight.unwrap_or(1.0),
+            recent_interest_weight: given.recent_interest_weight.unwrap_or(0.2),
+            popularity_weight: given.popularity_weight.unwrap_or(0.01),
+        }
+    }
+}
