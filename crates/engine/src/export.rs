@@ -1,0 +1,135 @@
+//! Writing what the store holds to a file.
+
+use std::path::Path;
+
+use serde::Serialize;
+use sought_core::Time;
+use sought_core::event::Event;
+use sought_core::ledger::History;
+use sought_formats::{Cell, ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField, Writer, event_cells};
+use sought_store::Transaction;
+
+use crate::{Engine, Result};
+
+const EVIDENCE: Schema = &[
+    SchemaField::new("user", Kind::Text),
+    SchemaField::new("item", Kind::Text),
+    SchemaField::new("event", Kind::Text),
+    SchemaField::new("time", Kind::Time),
+    SchemaField::new("class", Kind::Word),
+    SchemaField::new("origin", Kind::Word),
+    SchemaField::new("intentionality", Kind::Number),
+    SchemaField::new("strength", Kind::Number),
+    SchemaField::new("deliberate", Kind::Flag),
+    SchemaField::new("passed_over", Kind::Flag),
+    SchemaField::new("consumed", Kind::Flag),
+];
+
+#[derive(Clone, Copy, Debug)]
+pub enum Export<'a> {
+    /// Everyone's, or one person's.
+    Events {
+        user: Option<&'a str>,
+    },
+    Evidence {
+        user: Option<&'a str>,
+        at: Option<Time>,
+    },
+    Items,
+    Erasures,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Exported {
+    pub rows: u64,
+}
+
+impl Engine {
+    /// The file's extension gives its format. Exported events and items import as themselves.
+    pub fn export(&self, what: Export, path: &Path) -> Result<Exported> {
+        let schema = match what {
+            Export::Events { .. } => EVENTS,
+            Export::Evidence { .. } => EVIDENCE,
+            Export::Items => ITEMS,
+            Export::Erasures => ERASURES,
+        };
+        let mut out = Writer::create(path, schema)?;
+        self.store.read(|store| match what {
+            Export::Events { user } => self.export_events(store, user, &mut out),
+            Export::Evidence { user, at } => self.export_evidence(store, user, crate::now(at), &mut out),
+            Export::Items => {
+                let catalogue = self.catalogue(store)?;
+                let mut items: Vec<_> = catalogue.items().collect();
+                items.sort_by_key(|item| &item.item);
+                Ok(items.into_iter().try_for_each(|item| out.record(item))?)
+            }
+            Export::Erasures => Ok(store
+                .erasures()?
+                .iter()
+                .try_for_each(|(hash, time)| out.row([Cell::Text(hash), Cell::Time(time)]))?),
+        })?;
+        Ok(Exported { rows: out.finish()? })
+    }
+
+    fn export_events(&self, store: &Transaction, user: Option<&str>, out: &mut Writer) -> Result<()> {
+        let catalogue = self.catalogue(store)?;
+        self.each_history(store, user, |history| {
+            for fact in history.facts()? {
+                let (id, item) = (fact.printed_id(), fact.item.map(|item| catalogue.name(item)));
+                let mut event =
+                    Event { user: Some(&history.user), item, time: fact.time, details: fact.details()? };
+                event.details.id = Some(&id);
+                out.row(event_cells(&event))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn export_evidence(
+        &self,
+        store: &Transaction,
+        user: Option<&str>,
+        now: Time,
+        out: &mut Writer,
+    ) -> Result<()> {
+        let snapshot = self.snapshot(store, now)?;
+        self.each_history(store, user, |history| {
+            for evidence in snapshot.fold().evidence(history)? {
+                out.row([
+                    Cell::Text(&history.user),
+                    evidence
+                        .fact
+                        .item
+                        .map_or(Cell::Missing, |item| Cell::Text(snapshot.catalogue.name(item))),
+                    Cell::Text(&evidence.fact.printed_id()),
+                    evidence.fact.time.map_or(Cell::Missing, Cell::Time),
+                    Cell::Text(evidence.class.into()),
+                    Cell::Text(evidence.origin.into()),
+                    Cell::Number(evidence.intentionality),
+                    Cell::Number(evidence.strength),
+                    Cell::Flag(evidence.deliberate),
+                    Cell::Flag(evidence.passed_over),
+                    Cell::Flag(evidence.consumes),
+                ])?;
+            }
+            Ok(())
+        })
+    }
+
+    fn each_history(
+        &self,
+        store: &Transaction,
+        user: Option<&str>,
+        mut visit: impl FnMut(&History) -> Result<()>,
+    ) -> Result<()> {
+        match user {
+            Some(user) => visit(&store.history(user)?),
+            None => self.for_everyone(
+                store,
+                "Exporting",
+                |share| Ok(share.to_vec()),
+                |share| share.iter().try_for_each(&mut visit),
+            ),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! What the store holds.
+
+use serde::Serialize;
+
+use crate::{Engine, Error, ModelSummary, Result};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Status {
+    pub format_version: i64,
+    pub people: u64,
+    pub events: u64,
+    /// All that were imported or that an event mentions.
+    pub items: usize,
+    /// Those that were imported.
+    pub catalogued: usize,
+    pub erasures: usize,
+    pub model: Option<ModelSummary>,
+    pub warnings: Vec<String>,
+}
+
+impl Engine {
+    pub fn status(&self) -> Result<Status> {
+        self.store.read(|store| {
+            let (totals, catalogue) = (store.totals()?, self.catalogue(store)?);
+            let summary = |(model, text): (i64, String)| {
+                serde_json::from_str(&text).map(|summary| ModelSummary { model, ..summary })
+            };
+            let (items, catalogued) = (catalogue.ids().count(), catalogue.items().count());
+            let counted = self.config.exposures_that_count().into_iter();
+            let mut warnings: Vec<_> = counted
+                .map(|class| {
+                    format!(
+                        "the config lets `{class}` count as interest, so being shown an item can raise it"
+                    )
+                })
+                .collect();
+            if catalogued > 0 && items > catalogued {
+                warnings.push(format!(
+                    "{} items in events are not in the catalogue, and are never recommended",
+                    items - catalogued
+                ));
+            }
+            Ok(Status {
+                format_version: sought_store::FORMAT_VERSION,
+                people: totals.people,
+                events: totals.events,
+                items,
+                catalogued,
+                erasures: store.erasures()?.iter().len(),
+                model: store.published_model()?.map(summary).transpose().map_err(Error::damaged)?,
+                warnings,
+            })
+        })
+    }
+}
