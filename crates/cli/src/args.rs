@@ -1,0 +1,194 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use sought_engine::{ListRequest, Span, Time, TrainRequest};
+
+use crate::mapping_flags::MappingFlags;
+
+/// Recommendations from what people sought, not from what they were shown.
+#[derive(Parser)]
+#[command(name = "sought", version, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// The directory that holds the events and the models
+    #[arg(long, global = true, env = "SOUGHT_STORE", default_value = "./sought-data", value_name = "DIR")]
+    pub store: PathBuf,
+    /// Settings, as TOML; `sought config` prints them all
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Print the result as one JSON value
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Take this as the present: RFC 3339 or Unix time
+    #[arg(long, global = true, value_name = "TIME")]
+    pub at: Option<Time>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compare Sought with a watch-history recommender on a made-up site
+    Demo {
+        /// Print the comparison and stop
+        #[arg(long)]
+        no_serve: bool,
+    },
+    /// Store events or items from CSV, TSV, JSON, JSON Lines or Parquet
+    Import(Import),
+    /// Write what the store holds to a file
+    Export(Export),
+    /// Learn from the stored events, and put the new model to use
+    Train(Training),
+    /// List what a person is likeliest to want
+    Recommend(Recommend),
+    /// List what goes with an item
+    Similar {
+        item: String,
+        /// Leave out what this person must not be shown
+        #[arg(long)]
+        user: Option<String>,
+        #[command(flatten)]
+        list: ListFlags,
+    },
+    /// Show where a person stands with an item, and why it scores as it does
+    Explain { user: String, item: String },
+    /// Measure lists against choices that the model has not seen
+    Evaluate(Evaluate),
+    /// Erase a person for good
+    Forget(Forget),
+    /// Show what the store holds
+    Status,
+    /// Print the settings in force, as TOML
+    Config,
+}
+
+#[derive(Args)]
+pub struct Import {
+    pub records: Importable,
+    /// Plain, gzip or zstd; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Store the valid rows, and write the others to a file
+    #[arg(long)]
+    pub skip_invalid: bool,
+    /// That file [default: the first FILE's name with .rejected.csv, in this directory]
+    #[arg(long, requires = "skip_invalid", value_name = "FILE")]
+    pub rejected: Option<PathBuf>,
+    #[command(flatten)]
+    pub mapping: MappingFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Importable {
+    Events,
+    Items,
+}
+
+#[derive(Args)]
+pub struct Export {
+    pub records: Exportable,
+    /// Its extension gives the format; `-` is CSV on standard output
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Only this person's events or evidence
+    #[arg(long)]
+    pub user: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Exportable {
+    Events,
+    Items,
+    Evidence,
+    Erasures,
+}
+
+#[derive(Args)]
+pub struct Training {
+    /// The size of the interest model [default: tuned]
+    #[arg(long, value_name = "N")]
+    factors: Option<usize>,
+    /// Passes of the interest model over the evidence
+    #[arg(long, value_name = "N")]
+    iterations: Option<usize>,
+    /// Use the config's settings, and defaults for the rest
+    #[arg(long)]
+    no_tune: bool,
+    /// For the interest model's starting point
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Training {
+    pub fn request(&self, at: Option<Time>) -> TrainRequest {
+        let Self { factors, iterations, no_tune, seed } = *self;
+        TrainRequest { factors, iterations, tune: no_tune.then_some(false), seed, at }
+    }
+}
+
+#[derive(Args)]
+pub struct Recommend {
+    #[arg(required_unless_present = "all")]
+    pub user: Option<String>,
+    /// Make a list for everyone, as rows of user, item, rank and score
+    #[arg(long, conflicts_with = "user", requires = "out")]
+    pub all: bool,
+    /// Where those rows go; its extension gives the format
+    #[arg(long, conflicts_with = "user", value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub list: ListFlags,
+}
+
+#[derive(Args)]
+pub struct ListFlags {
+    /// The length of the list
+    #[arg(short, default_value_t = 10)]
+    n: usize,
+    /// Let an item come back this long after it was consumed, such as 7d
+    #[arg(long, value_name = "SPAN")]
+    repeats: Option<Span>,
+}
+
+impl ListFlags {
+    pub fn request(&self, at: Option<Time>) -> ListRequest {
+        ListRequest { n: self.n, repeats: self.repeats, at }
+    }
+}
+
+#[derive(Args)]
+pub struct Evaluate {
+    /// Judge the model in use by these events [default: hold out each person's latest choices]
+    #[arg(long, value_name = "FILE", conflicts_with = "Training")]
+    pub test: Option<PathBuf>,
+    /// The length of the lists
+    #[arg(short, default_value_t = 10, value_name = "N")]
+    pub k: usize,
+    /// Let an item come back this long after it was consumed, and count it as a choice again
+    #[arg(long, value_name = "SPAN")]
+    pub repeats: Option<Span>,
+    #[command(flatten)]
+    pub training: Training,
+    #[command(flatten)]
+    pub mapping: MappingFlags,
+}
+
+#[derive(Args)]
+pub struct Forget {
+    #[arg(required_unless_present = "from")]
+    pub user: Option<String>,
+    /// Forget everyone in a list of ids, or in a file from `export erasures`
+    #[arg(long, conflicts_with = "user", value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    #[command(flatten)]
+    pub mapping: MappingFlags,
+}

@@ -1,0 +1,125 @@
+//! From a parsed command to an engine call.
+
+use std::path::{Path, PathBuf};
+
+use sought_engine::{Config, Engine, EvaluateRequest, Export, Exported, ImportRequest, List};
+
+use crate::args::{self, Cli, Command, Exportable, Global, Importable};
+use crate::output::{print, tell};
+use crate::{Failure, progress};
+
+pub fn run(Cli { command, global }: Cli) -> Result<(), Failure> {
+    let (json, at, config) = (global.json, global.at, config(global.config.as_deref())?);
+    let open =
+        |access| open(&global, config.clone(), access).map(|engine| engine.on_progress(progress::show));
+    match command {
+        Command::Demo { no_serve: _ } => print(&sought_sim::demo()?, json),
+        Command::Config => print(&config, json),
+        Command::Status => print(&open(Access::Read)?.status()?, json),
+        Command::Import(import) => {
+            let skip_invalid_to = import
+                .skip_invalid
+                .then(|| import.rejected.unwrap_or_else(|| rejected_file(&import.files[0])));
+            let request =
+                ImportRequest { files: import.files, preset: import.mapping.into_preset()?, skip_invalid_to };
+            let imported = match import.records {
+                Importable::Events => open(Access::Create)?.import_events(&request)?,
+                Importable::Items => open(Access::Create)?.import_items(&request)?,
+            };
+            imported.notes.iter().for_each(|note| tell("note", note));
+            print(&imported, json)
+        }
+        Command::Export(args::Export { records, out, user }) => {
+            let what = match (records, user.as_deref()) {
+                (Exportable::Events, user) => Export::Events { user },
+                (Exportable::Evidence, user) => Export::Evidence { user, at },
+                (Exportable::Items, None) => Export::Items,
+                (Exportable::Erasures, None) => Export::Erasures,
+                (_, Some(_)) => return Err(Failure::Usage("--user is for events and evidence".into())),
+            };
+            write(&out, json, || Ok(open(Access::Read)?.export(what, &out)?))
+        }
+        Command::Train(training) => print(&open(Access::Create)?.train(&training.request(at))?, json),
+        Command::Recommend(args::Recommend { user, out, list, .. }) => match out {
+            Some(out) => {
+                write(&out, json, || Ok(open(Access::Read)?.recommend_all(&list.request(at), &out)?))
+            }
+            None => print_list(
+                &open(Access::Read)?.recommend(&user.unwrap_or_default(), &list.request(at))?,
+                json,
+            ),
+        },
+        Command::Similar { item, user, list } => {
+            print_list(&open(Access::Read)?.similar(&item, user.as_deref(), &list.request(at))?, json)
+        }
+        Command::Explain { user, item } => print(&open(Access::Read)?.explain(&user, &item, at)?, json),
+        Command::Evaluate(args::Evaluate { test, k, repeats, training, mapping }) => {
+            let test = test.zip(Some(mapping.into_preset()?));
+            let request = EvaluateRequest { test, k, repeats, training: training.request(at) };
+            print(&open(Access::Read)?.evaluate(&request)?, json)
+        }
+        Command::Forget(args::Forget { user, from, mapping }) => {
+            let erased = match from {
+                Some(file) => open(Access::Change)?.forget_from(&file, &mapping.into_preset()?)?,
+                None => open(Access::Change)?.forget(&user.unwrap_or_default())?,
+            };
+            print(&erased, json)
+        }
+    }
+}
+
+/// What to do about a store that is not there.
+#[derive(Clone, Copy)]
+enum Access {
+    /// Take it as empty, and leave nothing behind.
+    Read,
+    /// Fail, since the store that was meant is elsewhere.
+    Change,
+    Create,
+}
+
+fn open(global: &Global, config: Config, access: Access) -> Result<Engine, Failure> {
+    if global.store.to_string_lossy().contains("://") {
+        return Err(Failure::Usage("--store takes a directory, not a URL".into()));
+    }
+    let absent = format!("there is no store at {}", global.store.display());
+    match access {
+        Access::Read if !Engine::exists(&global.store) => {
+            tell("note", &format!("{absent}; `sought import` makes one"));
+            Ok(Engine::in_memory(config)?)
+        }
+        Access::Change if !Engine::exists(&global.store) => Err(Failure::Usage(absent)),
+        _ => Ok(Engine::open(&global.store, config)?),
+    }
+}
+
+fn config(path: Option<&Path>) -> Result<Config, Failure> {
+    let Some(path) = path else { return Ok(Config::default()) };
+    let read = || -> Result<Config, Box<dyn std::error::Error>> {
+        let config: Config = toml::from_str(&std::fs::read_to_string(path)?)?;
+        config.check()?;
+        Ok(config)
+    };
+    read().map_err(|error| Failure::Usage(format!("{}: {error}", path.display())))
+}
+
+fn rejected_file(input: &Path) -> PathBuf {
+    let name = input.file_name().filter(|&name| name != "-").unwrap_or("input".as_ref());
+    format!("{}.rejected.csv", name.to_string_lossy()).into()
+}
+
+fn print_list(list: &List, json: bool) -> Result<(), Failure> {
+    if list.model.is_none() {
+        tell("note", "there is no model yet, so this list is by popularity; run `sought train`");
+    }
+    print(list, json)
+}
+
+/// Reports on a written file, unless its rows have taken standard output.
+fn write(out: &Path, json: bool, export: impl FnOnce() -> Result<Exported, Failure>) -> Result<(), Failure> {
+    match out == Path::new("-") {
+        true if json => Err(Failure::Usage("--json and `--out -` cannot share standard output".into())),
+        true => export().map(drop),
+        false => print(&export()?, json),
+    }
+}

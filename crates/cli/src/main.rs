@@ -1,0 +1,40 @@
+//! The `sought` command.
+
+mod args;
+mod commands;
+mod mapping_flags;
+mod output;
+mod progress;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Why a command failed.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Engine(#[from] sought_engine::Error),
+    #[error("cannot write the result: {0}")]
+    Output(#[from] std::io::Error),
+}
+
+fn main() -> ExitCode {
+    let status = match commands::run(args::Cli::parse()) {
+        Ok(()) => 0,
+        // Whoever was reading, such as `head`, has all that they want.
+        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => 0,
+        Err(failure) => {
+            output::tell("error", &failure.to_string());
+            match failure {
+                Failure::Usage(_) => 2,
+                Failure::Engine(error) if error.is_bad_input() => 2,
+                _ => 1,
+            }
+        }
+    };
+    ExitCode::from(status)
+}

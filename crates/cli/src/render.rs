@@ -1,0 +1,181 @@
+//! Results as a person reads them.
+
+use sought_engine::{
+    Config, Erased, Evaluation, Exclusion, Explanation, Exported, Imported, List, Measures, ModelSummary,
+    Status, Time,
+};
+use sought_sim::Demo;
+
+use crate::output::table;
+
+pub trait Render {
+    fn render(&self) -> String;
+}
+
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
+}
+
+impl Render for Imported {
+    fn render(&self) -> String {
+        let others = [
+            (self.duplicates, "already stored"),
+            (self.rejected, "rejected"),
+            (self.filtered, "left out by --where"),
+            (self.forgotten, "left out because their person was forgotten"),
+        ];
+        let others =
+            others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
+        format!("{} imported{}", self.imported, others.collect::<String>())
+    }
+}
+
+impl Render for Exported {
+    fn render(&self) -> String {
+        format!("{} rows written", self.rows)
+    }
+}
+
+impl Render for Erased {
+    fn render(&self) -> String {
+        table([row!["People erased", self.people], row!["Events erased", self.events]])
+    }
+}
+
+impl Render for Config {
+    fn render(&self) -> String {
+        toml::to_string(self).expect("a config is a table of plain values")
+    }
+}
+
+impl Render for ModelSummary {
+    fn render(&self) -> String {
+        let Self { model, trained, acts, people, items, .. } = self;
+        let tuning = self.validation.map_or("Not tuned".into(), |validation| {
+            let (before, after) = (validation.untuned_ndcg, validation.ndcg);
+            format!(
+                "Tuned on the latest choices of {} people: NDCG@10 from {before:.3} to {after:.3}",
+                validation.people
+            )
+        });
+        let trained = when(Some(*trained));
+        format!(
+            "Model {model}, trained {trained} on {acts} deliberate acts by {people} people on {items} items\n{tuning}"
+        )
+    }
+}
+
+impl Render for Status {
+    fn render(&self) -> String {
+        let counts = table([
+            row!["Format version", self.format_version],
+            row!["People", self.people],
+            row!["Events", self.events],
+            row!["Items", format!("{}, of which {} are in the catalogue", self.items, self.catalogued)],
+            row!["Erasures", self.erasures],
+        ]);
+        let model = self.model.as_ref().map_or("No model yet; run `sought train`".into(), Render::render);
+        let warnings: String = self.warnings.iter().map(|warning| format!("\nWarning: {warning}")).collect();
+        format!("{counts}\n{model}{warnings}")
+    }
+}
+
+impl Render for List {
+    fn render(&self) -> String {
+        if self.items.is_empty() {
+            return "Nothing to recommend".into();
+        }
+        let title = if self.items.iter().any(|item| item.title.is_some()) { "Title" } else { "" };
+        let rows = self.items.iter().map(|item| {
+            row![
+                item.rank,
+                item.item,
+                item.title.as_deref().unwrap_or_default(),
+                format!("{:.4}", item.score),
+                item.reason
+            ]
+        });
+        table([row!["#", "Item", title, "Score", "Reason"]].into_iter().chain(rows))
+    }
+}
+
+impl Render for Explanation {
+    fn render(&self) -> String {
+        let levels = self.state.levels;
+        let mut sections = vec![format!(
+            "State: {} (awareness {:.2}, interest {:.2}, intent {:.2})\n",
+            self.state.phase, levels.awareness, levels.interest, levels.intent
+        )];
+        if !self.evidence.is_empty() {
+            let rows = self.evidence.iter().map(|event| {
+                let deltas = [event.delta.awareness, event.delta.interest, event.delta.intent]
+                    .map(|delta| format!("{delta:+.3}"));
+                row![when(event.time), event.class, event.origin, deltas[0], deltas[1], deltas[2]]
+            });
+            sections.push(table(
+                [row!["Time", "Class", "Origin", "Awareness", "Interest", "Intent"]].into_iter().chain(rows),
+            ));
+        }
+        let parts = self.parts.iter().map(|(part, value)| row![format!("  {part}"), format!("{value:+.4}")]);
+        sections.push(format!("Score: {:.4}\n{}", self.score, table(parts)));
+        if !self.because.is_empty() {
+            let rows = self.because.iter().map(|because| {
+                row![
+                    format!("  {:+.4}", because.contribution),
+                    because.item,
+                    because.title.as_deref().unwrap_or_default()
+                ]
+            });
+            sections.push(format!("Because they chose:\n{}", table(rows)));
+        }
+        sections.extend(self.excluded_by.as_ref().map(|exclusion| match exclusion {
+            Exclusion::Consumed { time } => format!("Not listed: they have had it already ({})", when(*time)),
+            Exclusion::Unavailable => {
+                "Not listed: it is hidden, unpublished, expired or not in the catalogue".into()
+            }
+            Exclusion::Request => "Not listed: the request leaves it out".into(),
+        }));
+        sections.join("\n")
+    }
+}
+
+impl Render for Evaluation {
+    fn render(&self) -> String {
+        let line = |name: &str, Measures { ndcg, recall, coverage }| {
+            row![name, format!("{ndcg:.4}"), format!("{recall:.4}"), format!("{:.1}%", 100.0 * coverage)]
+        };
+        let header = row!["", format!("NDCG@{}", self.k), format!("Recall@{}", self.k), "Coverage"];
+        let rows = table([header, line("Sought", self.sought), line("Popularity", self.popularity)]);
+        format!("{rows}\nOn the held-out choices of {} people", self.people)
+    }
+}
+
+impl Render for Demo {
+    fn render(&self) -> String {
+        let indented =
+            |titles: &[String]| titles.iter().map(|title| format!("  {title}\n")).collect::<String>();
+        let rows = self.sought.items.iter().zip(&self.watch_history.items).map(|(ours, theirs)| {
+            row![
+                ours.rank,
+                ours.title.as_deref().unwrap_or_default(),
+                theirs.title.as_deref().unwrap_or_default()
+            ]
+        });
+        let lists = table([row!["", "SOUGHT", "WATCH HISTORY"]].into_iter().chain(rows));
+        format!(
+            "A made-up video site, with {} simulated viewers and {} plays.\n\n\
+             You searched for:\n{}\nThen you fell asleep, and autoplay ran:\n{}\n\
+             The next morning's recommendations:\n\n{lists}\n\
+             The right-hand list is from the same engine, set to count every play as a choice.\n\
+             Try your own log: sought import events LOG.csv && sought train && sought recommend USER",
+            self.people,
+            self.events,
+            indented(&self.searched),
+            indented(&self.autoplayed),
+        )
+    }
+}
+
+fn when(time: Option<Time>) -> String {
+    time.map_or("undated".into(), |time| Time::from_seconds(time.micros().div_euclid(1_000_000)).to_string())
+}
