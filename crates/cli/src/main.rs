@@ -11,6 +11,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// It asks for huge pages, which speed up the scattered reads of importing and training.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Why a command failed.
 #[derive(Debug, thiserror::Error)]
 enum Failure {

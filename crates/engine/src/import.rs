@@ -11,6 +11,7 @@ use sought_core::{Catalogue, Invalid, Item, ItemId};
 use sought_formats::{EventNotes, Preset, Reader, Reading, Rejection};
 use sought_store::Transaction;
 
+use crate::overlap::overlapped;
 use crate::{Engine, Error, Result};
 
 /// People settled at a time, between writes.
@@ -124,19 +125,21 @@ impl Engine {
             let arrivals = Arrivals::new(batches, &mut catalogue);
             mentions.resize(catalogue.id_count(), 0);
             let (people, is_first): (Vec<Newcomer>, _) = (arrivals.people().collect(), !store.has_events()?);
-            for (done, group) in (0..).step_by(GROUP).zip(people.chunks(GROUP)) {
+            let groups = (0..).step_by(GROUP).zip(people.chunks(GROUP)).map(|(done, group)| {
                 (self.progress)("Storing", done, people.len() as u64);
-                let stored = group.iter().map(|person| {
-                    if is_first { Ok(History::default()) } else { store.history(person.user()) }
-                });
-                let stored: Vec<History> = stored.collect::<std::result::Result<_, _>>()?;
-                let settle = |(person, stored): (&Newcomer, History)| {
-                    Ok(person.settle(&stored, erasures.time(person.user()))?)
+                let stored = |person: &Newcomer| if is_first { Ok(History::default()) } else { store.history(person.user()) };
+                group.iter().map(|person| Ok((person, stored(person)?))).collect::<Result<Vec<_>>>()
+            });
+            let settle = |group: Vec<(&Newcomer, History)>| {
+                let each = |(&person, stored): (&Newcomer, _)| {
+                    Ok((person.user().to_owned(), person.settle(&stored, erasures.time(person.user()))?))
                 };
-                let settled: Vec<_> = group.par_iter().zip(stored).map(settle).collect::<Result<_>>()?;
-                for (person, settled) in group.iter().zip(settled) {
+                group.into_par_iter().map(each).collect::<Result<Vec<_>>>()
+            };
+            overlapped(groups, settle, |group| {
+                for (user, settled) in group {
                     if settled.imported > 0 {
-                        store.add_run(person.user(), settled.imported, &settled.run)?;
+                        store.add_run(&user, settled.imported, &settled.run)?;
                     }
                     settled.mentions.iter().for_each(|item| mentions[item.index()] += 1);
                     report.imported += settled.imported;
@@ -144,7 +147,8 @@ impl Engine {
                     report.forgotten += settled.forgotten;
                     conflicts.extend(settled.conflicts.into_iter().map(|conflict| (file, conflict)));
                 }
-            }
+                Ok(())
+            })?;
         }
         let counted = (0..).map(ItemId).zip(mentions);
         let name = |id, mentions| if mentions > 0 { catalogue.name(id) } else { "" };

@@ -23,6 +23,7 @@ mod explain;
 mod export;
 mod forget;
 mod import;
+mod overlap;
 mod recommend;
 mod snapshot;
 mod status;

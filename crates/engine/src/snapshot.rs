@@ -9,10 +9,11 @@ use sought_core::{Catalogue, Config, ItemId, Time};
 use sought_rank::{Model, Ranker};
 use sought_store::Transaction;
 
+use crate::overlap::overlapped;
 use crate::{Engine, Error, Result};
 
-/// Histories are read in groups of this size, which is all that a pass over everyone holds at once.
-const GROUP_BYTES: usize = 4 << 20;
+/// Histories are read in groups of this size. A pass over everyone holds two at a time.
+const GROUP_BYTES: usize = 8 << 20;
 /// People whom one thread takes at a time: enough to share each pass over the item vectors.
 const SHARE: usize = 96;
 
@@ -101,12 +102,19 @@ impl Engine {
         work: impl Fn(&[History]) -> Result<T> + Sync,
         mut collect: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let (mut done, people) = (0, store.totals()?.people);
-        store.histories(GROUP_BYTES, |group| {
+        let (mut done, mut last, people) = (0, Some(String::new()), store.totals()?.people);
+        let groups = std::iter::from_fn(|| {
             (self.progress)(task, done, people);
-            done += group.len() as u64;
-            let results: Vec<T> = group.par_chunks(SHARE).map(&work).collect::<Result<_>>()?;
-            results.into_iter().try_for_each(&mut collect)
-        })
+            let group = store.histories_after(&last.take()?, GROUP_BYTES).inspect(|group| {
+                done += group.len() as u64;
+                last = group.last().map(|history| history.user.clone());
+            });
+            Some(group.map_err(Error::from))
+        });
+        overlapped(
+            groups,
+            |group| group.par_chunks(SHARE).with_max_len(1).map(&work).collect(),
+            |results: Vec<T>| results.into_iter().try_for_each(&mut collect),
+        )
     }
 }

@@ -7,8 +7,9 @@ use crate::basis::principal_axes;
 use crate::row_solver::{RowSolver, Stop};
 use crate::{Basis, Factors, Sparse};
 
-/// Each row starts from its last value, so a few steps an iteration are enough.
-const WARM: Stop = Stop { steps: 3, residual: 1e-4 };
+/// Each row starts from its last value. With the preconditioner, a third step lowers the loss no
+/// further.
+const WARM: Stop = Stop { steps: 2, residual: 1e-4 };
 
 /// A factorisation in progress.
 ///

@@ -51,19 +51,6 @@ impl Factors {
         &mut self.values_mut()[row * stride..][..stride]
     }
 
-    /// Makes a square matrix symmetric, with the greater of each pair.
-    pub fn mirror_greater(&mut self) {
-        let (size, stride) = (self.dimensions, self.stride());
-        let values = self.values_mut();
-        for row in 1..size {
-            let (above, own) = values.split_at_mut(row * stride);
-            for (left, up) in own[..row].iter_mut().zip(above[row..].iter_mut().step_by(stride)) {
-                let greater = if *left > *up { *left } else { *up };
-                (*left, *up) = (greater, greater);
-            }
-        }
-    }
-
     pub fn is_finite(&self) -> bool {
         self.values().iter().all(|value| value.is_finite())
     }

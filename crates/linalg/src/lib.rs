@@ -6,6 +6,7 @@
 mod als;
 mod basis;
 mod factors;
+mod prefetch;
 mod regression;
 mod row_solver;
 mod scan;
@@ -16,7 +17,8 @@ mod vector;
 pub use als::Als;
 pub use basis::Basis;
 pub use factors::Factors;
-pub use regression::non_negative_solve;
+pub use prefetch::prefetch;
+pub use regression::NonNegativeSolver;
 pub use scan::{Query, ScanIndex};
 pub use sparse::{Entry, Sparse, SparseSum};
 pub use top_k::TopK;

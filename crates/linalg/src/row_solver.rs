@@ -6,10 +6,11 @@
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::vector::{add_scaled, dot, lanes, lanes_mut};
-use crate::{Entry, Factors, Vector};
+use crate::{Entry, Factors, Vector, prefetch};
 
 /// Entries handled together, so that their loads and horizontal sums overlap.
 const GROUP: usize = 4;
+const GROUPS_AHEAD: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stop {
@@ -147,7 +148,12 @@ fn accumulate<S: Simd>(
     let width = vector.len();
     let sum = &mut sum[..width];
     let (groups, rest) = observed.as_chunks::<GROUP>();
-    for group in groups {
+    for (number, group) in groups.iter().enumerate() {
+        if let Some(later) = groups.get(number + GROUPS_AHEAD) {
+            for entry in later {
+                prefetch(&fixed[entry.index as usize * width..][..width]);
+            }
+        }
         let mut rows = [vector; GROUP];
         for g in 0..GROUP {
             rows[g] = &fixed[group[g].index as usize * width..][..width];

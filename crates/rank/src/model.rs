@@ -18,7 +18,7 @@ pub struct Model {
     /// For each item, scaled to length 1.
     pub(crate) popularity: Arc<Vec<f32>>,
     pub(crate) interest: Arc<Interest>,
-    /// For each item, the items that it leads to, the strongest first.
+    /// For each item, the items that it leads to.
     pub(crate) transitions: Arc<Sparse>,
 }
 

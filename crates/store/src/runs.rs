@@ -39,31 +39,22 @@ impl Transaction<'_> {
         Ok(history)
     }
 
-    /// Visits everyone in the order of their ids, in groups of about `bytes`.
-    pub fn histories<E: From<Error>>(
-        &self,
-        bytes: usize,
-        mut visit: impl FnMut(Vec<History>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let query = "SELECT person, packed FROM runs ORDER BY person";
-        let mut statement = self.sql.prepare(query).map_err(Error::from)?;
-        let mut rows = statement.query([]).map_err(Error::from)?;
-        let (mut group, mut size) = (Vec::<History>::new(), 0);
-        while let Some((user, run)) = next_run(&mut rows)? {
+    /// The people whose ids follow `after`, in order, until their histories come to about `bytes`.
+    pub fn histories_after(&self, after: &str, bytes: usize) -> Result<Vec<History>, Error> {
+        let query = "SELECT person, packed FROM runs WHERE person > ? ORDER BY person";
+        let mut statement = self.sql.prepare_cached(query)?;
+        let (mut rows, mut group, mut size) = (statement.query([after])?, Vec::<History>::new(), 0);
+        while let Some(row) = rows.next()? {
+            let (user, run) = (row.get_ref(0)?.as_str()?, row.get_ref(1)?.as_blob()?);
             match group.last_mut().filter(|history| history.user == user) {
                 Some(history) => history.runs.extend_from_slice(run),
-                None => {
-                    if size >= bytes {
-                        visit(std::mem::take(&mut group))?;
-                        size = 0;
-                    }
-                    group.push(History { user: user.into(), runs: run.into() });
-                }
+                None if size >= bytes => break,
+                None => group.push(History { user: user.into(), runs: run.into() }),
             }
             // A person costs memory and time even with one short run.
             size += run.len() + 256;
         }
-        visit(group)
+        Ok(group)
     }
 
     pub fn add_run(&self, user: &str, events: u64, packed: &[u8]) -> Result<(), Error> {
@@ -76,9 +67,4 @@ impl Transaction<'_> {
         self.sql.prepare_cached("DELETE FROM runs WHERE person = ?")?.execute([user])?;
         Ok(())
     }
-}
-
-fn next_run<'r>(rows: &'r mut rusqlite::Rows) -> Result<Option<(&'r str, &'r [u8])>, Error> {
-    let Some(row) = rows.next()? else { return Ok(None) };
-    Ok(Some((row.get_ref(0)?.as_str()?, row.get_ref(1)?.as_blob()?)))
 }

@@ -98,7 +98,7 @@ impl Dialect {
     fn plain_rows(&self, block: &TextBlock, text: &str, visit: &mut Visit) {
         let (bytes, separator) = (text.as_bytes(), self.separator.as_bytes());
         let (mut line, mut start, mut cells) = (block.first_line, 0, Vec::new());
-        for at in memchr::memchr2_iter(separator[0], self.newline, bytes).chain([bytes.len()]) {
+        for at in positions_of([separator[0], self.newline], bytes).chain([bytes.len()]) {
             if bytes.get(at).is_none_or(|&byte| byte == self.newline) {
                 cells.push(text[start..at].trim_end_matches('\r'));
                 if self.emit(line, &mut cells, visit).is_break() {
@@ -186,6 +186,24 @@ impl Records for Dialect {
     fn newline(&self) -> u8 {
         self.newline
     }
+}
+
+/// Where either byte is. For cells this short, a mask of 32 bytes beats a search for each.
+fn positions_of([one, other]: [u8; 2], bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let mask_of = move |chunk: &[u8]| {
+        chunk.iter().enumerate().fold(0u32, |mask, (at, &byte)| mask | u32::from((byte == one) | (byte == other)) << at)
+    };
+    let (chunks, rest) = bytes.as_chunks::<32>();
+    let mut masks = chunks.iter().map(move |chunk| mask_of(chunk)).chain([mask_of(rest)]).enumerate();
+    let (mut chunk, mut mask) = (0, 0);
+    std::iter::from_fn(move || {
+        while mask == 0 {
+            (chunk, mask) = masks.next()?;
+        }
+        let at = chunk * 32 + mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        Some(at)
+    })
 }
 
 fn csv_reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

@@ -44,7 +44,9 @@ pub fn train(
     let lesson = Lesson { corpus, config, now, progress };
     let tuned = config.training.tune.then(|| tuning::tune(lesson)).flatten();
     let settings = tuned.map_or(Settings::untuned(&config.training), |(settings, _)| settings);
-    let transitions = transitions::regress(&Pairs::count(lesson, settings.reach), &settings, progress);
+    let pairs = Pairs::count(lesson, settings.reach);
+    let transitions = transitions::strongest(&transitions::regress(lesson, &pairs, &settings), &pairs, settings.rarity);
+    drop(pairs);
     let model = Model {
         settings,
         transitions: Arc::new(transitions),

@@ -1,6 +1,6 @@
 //! How often two items are chosen near each other.
 
-use sought_linalg::Sparse;
+use sought_linalg::{Sparse, prefetch};
 
 use super::Lesson;
 use crate::acts::{Act, shares};
@@ -9,6 +9,7 @@ use crate::acts::{Act, shares};
 const PAIRS: f32 = 20e6;
 const FEWEST_PARTNERS: usize = 10;
 pub const MOST_PARTNERS: usize = 200;
+const NARROWEST_WINDOW: usize = 8;
 const WIDEST_WINDOW: usize = 64;
 
 pub struct Pairs {
@@ -16,7 +17,7 @@ pub struct Pairs {
     pub partners: Sparse<Partner>,
     /// For each item, the saturated number of people who chose it.
     pub counts: Vec<f32>,
-    pub reach: f32,
+
 }
 
 #[derive(Clone, Copy)]
@@ -52,29 +53,42 @@ impl Pairs {
             .for_each(|stop| counts[stop.item as usize] += f64::from(stop.pull * stop.pull));
         let counts: Vec<f32> = counts.into_iter().map(|count| count as f32).collect();
 
-        let window = ((crate::x("WIN", 4.0) * reach).ceil() as usize)
-            .clamp(crate::x("MINWIN", 8.0) as usize, WIDEST_WINDOW);
+        let window = ((3.0 * reach).ceil() as usize).clamp(NARROWEST_WINDOW, WIDEST_WINDOW);
         let closeness: Vec<f32> =
             (0..=4 * window).map(|half_steps| (-(half_steps as f32) / (2.0 * reach)).exp2()).collect();
         let allowance = PAIRS / trails.entries().len().max(1) as f32;
-        let (pick, pickl) = (crate::x("PICK", 0.5), crate::x("PICKL", 10.0));
-        let damping: Vec<f32> = counts.iter().map(|count| (count + pickl).powf(-pick)).collect();
+        let damping: Vec<f32> = counts.iter().map(|count| (count + 10.0).sqrt().recip()).collect();
+        let around = |&(person, step): &(u32, u32)| {
+            let (trail, step) = (trails.row(person as usize), step as usize);
+            &trail[step.saturating_sub(window)..trail.len().min(step + window + 1)]
+        };
         let partners = Sparse::build(
             items,
             || Neighbours::new(items),
             |neighbours, item| {
-                for &(person, step) in visits.row(item) {
+                for (number, &(person, step)) in visits.row(item).iter().enumerate() {
+                    prefetch(visits.row(item).get(number + 2).map_or(&[], around));
                     let (trail, step) = (trails.row(person as usize), step as usize);
-                    let near = &trail[step.saturating_sub(window)..trail.len().min(step + window + 1)];
-                    neighbours.add(trail[step], near, &closeness);
+                    neighbours.add(trail[step], near(trail, step, window), &closeness);
                 }
                 let keep = ((allowance * visits.row(item).len() as f32) as usize)
                     .clamp(FEWEST_PARTNERS, MOST_PARTNERS);
                 strongest(neighbours.take(item as u32), keep, &damping)
             },
         );
-        Self { partners, counts, reach }
+        Self { partners, counts }
     }
+}
+
+/// The stops within `window` steps, and beyond it, those at the same time.
+#[inline]
+fn near(trail: &[Stop], step: usize, window: usize) -> &[Stop] {
+    let within = |width: usize| (step.saturating_sub(width), trail.len().min(step + width + 1));
+    let ((start, end), (first, last)) = (within(window), within(WIDEST_WINDOW));
+    let is_same_time = |stop: &&Stop| stop.position == trail[step].position;
+    let before = trail[first..start].iter().rev().take_while(is_same_time).count();
+    let after = trail[end..last].iter().take_while(is_same_time).count();
+    &trail[start - before..end + after]
 }
 
 fn stops(acts: &[Act]) -> Vec<Stop> {

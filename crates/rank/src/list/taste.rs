@@ -3,7 +3,7 @@
 use sought_core::Time;
 use sought_core::config::EvidenceRules;
 use sought_core::state::saturate;
-use sought_linalg::{Entry, SparseSum, Vector};
+use sought_linalg::{Entry, SparseSum, Vector, prefetch};
 
 use super::{Part, Parts};
 use crate::Model;
@@ -68,8 +68,10 @@ impl Taste {
         };
         let interests = interests(acts, model.settings.confidence, now, rules);
         let sources = sources(acts, model.settings.recency);
-        for source in &sources {
-            sum.add_scaled(source.value, model.transitions.row(source.index as usize));
+        let links = |source: &Entry| model.transitions.row(source.index as usize);
+        for (number, source) in sources.iter().enumerate() {
+            prefetch(sources.get(number + 1).map_or(&[], links));
+            sum.add_scaled(source.value, links(source));
         }
         let next = sum.take();
         let length = next.iter().map(|entry| entry.value * entry.value).sum::<f32>().sqrt();
@@ -162,7 +164,7 @@ fn sources(acts: &[Act], recency: f32) -> Vec<Entry> {
         let left = remaining * step.powf(count);
         let share = (remaining - left).max(f32::MIN_POSITIVE) / count;
         (remaining, latest) = (left, latest.max(share));
-        if share < crate::x("FAINT", FAINTEST_SOURCE) * latest || sources.len() == MOST_SOURCES {
+        if share < FAINTEST_SOURCE * latest || sources.len() == MOST_SOURCES {
             break;
         }
         let source = |act: &Act| Entry {

@@ -1,0 +1,1 @@
+"""Sought beside its peers, on the same input in the same run."""

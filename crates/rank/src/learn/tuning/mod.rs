@@ -1,0 +1,98 @@
+//! Choosing settings by how well they foretell each person's latest choices.
+
+mod knobs;
+mod trial;
+
+use serde::{Deserialize, Serialize};
+use sought_core::{Progress, SILENT};
+
+use self::knobs::*;
+use self::trial::{Judge, Trial};
+use super::Lesson;
+use crate::Settings;
+
+/// With fewer people than this, the defaults are a better bet than the measurements.
+const FEWEST_JUDGES: usize = 50;
+
+const INTEREST: &[Knob] = &[CONFIDENCE, FACTORS, REGULARISATION];
+const INTENT: &[Knob] = &[RECENCY, RARITY, REACH, BACKWARD, SHRINKAGE];
+const BLEND: &[Knob] = &[POPULARITY_WEIGHT, INTEREST_WEIGHT, RECENT_INTEREST_WEIGHT, INTENT_WEIGHT];
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Validation {
+    /// How many people's latest choices were held out.
+    pub people: usize,
+    pub trials: usize,
+    /// NDCG@10 before and after. The settings were chosen on it, so `ndcg` is a little high.
+    pub untuned_ndcg: f64,
+    pub ndcg: f64,
+}
+
+pub fn tune(whole: Lesson) -> Option<(Settings, Validation)> {
+    let (corpus, judges) = trial::split(whole.corpus);
+    if judges.len() < FEWEST_JUDGES {
+        return None;
+    }
+    let lesson = Lesson { corpus: &corpus, progress: SILENT, ..whole };
+    let untuned = Settings::untuned(&whole.config.training);
+    (whole.progress)("Tuning", 0, 0);
+    let best = Trial::run(lesson, &judges, untuned, None);
+    let untuned_ndcg = best.ndcg();
+    let mut search = Search { lesson, judges: &judges, progress: whole.progress, best, trials: 1 };
+
+    // Inside the blend, a weak interest model loses its weight before it can be improved.
+    search.move_to(|settings| Settings { intent_weight: 0.0, ..settings });
+    search.climb(INTEREST);
+    search.move_to(|settings| Settings { intent_weight: untuned.intent_weight, ..settings });
+    for knobs in [BLEND, INTENT, BLEND] {
+        search.climb(knobs);
+    }
+    let Search { best, trials, .. } = search;
+    Some((best.model.settings, Validation { people: judges.len(), trials, untuned_ndcg, ndcg: best.ndcg() }))
+}
+
+struct Search<'a> {
+    lesson: Lesson<'a>,
+    judges: &'a [Judge],
+    progress: Progress<'a>,
+    best: Trial,
+    trials: usize,
+}
+
+impl Search<'_> {
+    fn move_to(&mut self, change: impl FnOnce(Settings) -> Settings) {
+        self.best = self.run(change(self.best.model.settings));
+    }
+
+    /// Walks each setting up its ladder, or else down, for as long as that clearly helps.
+    fn climb(&mut self, knobs: &[Knob]) {
+        let given = &self.lesson.config.training;
+        for knob in knobs.iter().filter(|knob| !(knob.is_given)(given)) {
+            let start = (knob.get)(&self.best.model.settings);
+            let mut improve = |rung: &&f32| self.improve(knob, **rung);
+            if knob.ladder.iter().filter(|&&rung| rung > start).take_while(&mut improve).count() == 0 {
+                knob.ladder.iter().rev().filter(|&&rung| rung < start).take_while(improve).for_each(drop);
+            }
+        }
+    }
+
+    /// Keeps the value if it is better, and says whether it was.
+    fn improve(&mut self, knob: &Knob, value: f32) -> bool {
+        let mut settings = self.best.model.settings;
+        (knob.set)(&mut settings, value);
+        let t = std::time::Instant::now();
+        let trial = self.run(settings);
+        if crate::x("LOG", 0.0) > 0.0 { eprintln!("{:.4} {:.4} {:.2?} {}", trial.ndcg(), self.best.ndcg(), t.elapsed(), format!("{settings:?}").split(", ").zip(format!("{:?}", self.best.model.settings).split(", ")).find(|(a, b)| a != b).unwrap().0); } // XX
+        let is_better = trial.clearly_beats(&self.best);
+        if is_better {
+            self.best = trial;
+        }
+        is_better
+    }
+
+    fn run(&mut self, settings: Settings) -> Trial {
+        (self.progress)("Tuning", 0, 0);
+        self.trials += 1;
+        Trial::run(self.lesson, self.judges, settings, Some(&self.best))
+    }
+}
