@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import faiss
@@ -55,7 +56,7 @@ def compare(log: Path, scratch: Path) -> None:
 
     def implicit_iteration() -> float:
         # The difference leaves out what `fit` does before its first iteration.
-        fits = [seconds_of(lambda n=n: taken.fit(FACTORS, REGULARISATION, CONFIDENCE, n)) for n in (0, 3)]  # type: ignore[misc]
+        fits = [seconds_of(partial(taken.fit, FACTORS, REGULARISATION, CONFIDENCE, n)) for n in (0, 3)]
         return (fits[1] - fits[0]) / 3
 
     def implicit_lists() -> float:

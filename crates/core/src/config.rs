@@ -164,7 +164,7 @@ impl Default for Training {
             tune: true,
             seed: 0,
             iterations: 8,
-            popularity_half_life: Span::days(30),
+            popularity_half_life: Span::days(14),
             factors: None,
             regularisation: None,
             confidence: None,

@@ -127,7 +127,9 @@ impl Engine {
             let (people, is_first): (Vec<Newcomer>, _) = (arrivals.people().collect(), !store.has_events()?);
             let groups = (0..).step_by(GROUP).zip(people.chunks(GROUP)).map(|(done, group)| {
                 (self.progress)("Storing", done, people.len() as u64);
-                let stored = |person: &Newcomer| if is_first { Ok(History::default()) } else { store.history(person.user()) };
+                let stored = |person: &Newcomer| {
+                    if is_first { Ok(History::default()) } else { store.history(person.user()) }
+                };
                 group.iter().map(|person| Ok((person, stored(person)?))).collect::<Result<Vec<_>>>()
             });
             let settle = |group: Vec<(&Newcomer, History)>| {

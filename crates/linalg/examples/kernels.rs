@@ -22,7 +22,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let (value, iterations) = (confidence.parse::<f32>()? - 1.0, iterations.parse()?);
     let pairs: Vec<[u32; 2]> = bytemuck::pod_collect_to_vec(&std::fs::read(path)?);
-    let [rows, columns] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side] as usize + 1).max().unwrap_or(0));
+    let [rows, columns] =
+        [0, 1].map(|side| pairs.iter().map(|pair| pair[side] as usize + 1).max().unwrap_or(0));
     let by_row = Sparse::from_pairs(rows, pairs.iter().map(|&[row, index]| (row, Entry { index, value })));
     let by_column = by_row.transpose(columns);
 

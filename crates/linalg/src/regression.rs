@@ -24,7 +24,12 @@ impl NonNegativeSolver {
     ///
     /// `gram` has no negative entry, and zeros on its own diagonal. Then no `x[i]` can exceed
     /// `target[i] / diagonal[i]`, even where `gram` is not positive definite.
-    pub fn solve(&mut self, diagonal: &[f32], target: &[f32], mut fill: impl FnMut(usize, &mut [f32])) -> Vec<f32> {
+    pub fn solve(
+        &mut self,
+        diagonal: &[f32],
+        target: &[f32],
+        mut fill: impl FnMut(usize, &mut [f32]),
+    ) -> Vec<f32> {
         Arch::new().dispatch(Descent { gram: &mut self.gram, diagonal, target, fill: &mut fill })
     }
 }
@@ -71,6 +76,9 @@ mod tests {
     fn a_predictor_that_adds_nothing_gets_no_weight() {
         let gram = [[0.0, 3.0, 0.0], [3.0, 0.0, 0.0], [0.0; 3]];
         let fill = |i: usize, row: &mut [f32]| row[..3].copy_from_slice(&gram[i]);
-        assert_eq!(NonNegativeSolver::new(3).solve(&[4.0, 4.0, 2.0], &[4.0, 2.0, 1.0], fill), [1.0, 0.0, 0.5]);
+        assert_eq!(
+            NonNegativeSolver::new(3).solve(&[4.0, 4.0, 2.0], &[4.0, 2.0, 1.0], fill),
+            [1.0, 0.0, 0.5]
+        );
     }
 }

@@ -191,7 +191,10 @@ impl Records for Dialect {
 /// Where either byte is. For cells this short, a mask of 32 bytes beats a search for each.
 fn positions_of([one, other]: [u8; 2], bytes: &[u8]) -> impl Iterator<Item = usize> {
     let mask_of = move |chunk: &[u8]| {
-        chunk.iter().enumerate().fold(0u32, |mask, (at, &byte)| mask | u32::from((byte == one) | (byte == other)) << at)
+        chunk
+            .iter()
+            .enumerate()
+            .fold(0u32, |mask, (at, &byte)| mask | u32::from((byte == one) | (byte == other)) << at)
     };
     let (chunks, rest) = bytes.as_chunks::<32>();
     let mut masks = chunks.iter().map(move |chunk| mask_of(chunk)).chain([mask_of(rest)]).enumerate();

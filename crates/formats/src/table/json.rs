@@ -51,19 +51,25 @@ impl JsonLayout {
     /// Reads the whole file for its keys, because the last row may be the first to use one.
     pub(super) fn with_keys_of(mut self, source: &Source) -> Result<Self, Fault> {
         let blocks = blocks::of_text(source, &self, &|_, _| {})?;
-        let found = share_out(blocks, |keys: &mut Names, block| {
+        let found = share_out(blocks, |(keys, malformed): &mut (Names, Option<Fault>), block| {
             let located = |fault: Fault| (fault.line, fault);
             let Block::Text(block) = block.map_err(located)? else { return Ok(()) };
-            let read = self.objects(&block, |_, members| {
-                for (key, _) in members.into_iter().flatten() {
-                    keys.intern(key);
+            let read = self.objects(&block, |line, members| {
+                match members {
+                    Ok(members) => members.iter().for_each(|(key, _)| _ = keys.intern(key)),
+                    Err((_, problem)) => _ = malformed.get_or_insert(Fault::at(line, problem)),
                 }
                 ControlFlow::Continue(())
             });
             read.map_err(located)
         });
         let found = found.map_err(|(_, fault)| fault)?;
-        let keys: BTreeSet<&str> = found.iter().flat_map(Names::iter).collect();
+        let keys: BTreeSet<&str> = found.iter().flat_map(|(keys, _)| keys.iter()).collect();
+        // With no columns the file would pass for an empty one.
+        let malformed = found.iter().filter_map(|(_, fault)| fault.as_ref()).min_by_key(|fault| fault.line);
+        if let Some(fault) = malformed.filter(|_| keys.is_empty()) {
+            return Err(Fault::at(fault.line, &fault.problem));
+        }
         if keys.len() > MOST_KEYS {
             return Err(Fault::at(1, "the objects have more different keys than the limit of 4,096"));
         }

@@ -45,7 +45,8 @@ pub fn train(
     let tuned = config.training.tune.then(|| tuning::tune(lesson)).flatten();
     let settings = tuned.map_or(Settings::untuned(&config.training), |(settings, _)| settings);
     let pairs = Pairs::count(lesson, settings.reach);
-    let transitions = transitions::strongest(&transitions::regress(lesson, &pairs, &settings), &pairs, settings.rarity);
+    let transitions =
+        transitions::strongest(&transitions::regress(lesson, &pairs, &settings), &pairs, settings.rarity);
     drop(pairs);
     let model = Model {
         settings,

@@ -17,7 +17,6 @@ pub struct Pairs {
     pub partners: Sparse<Partner>,
     /// For each item, the saturated number of people who chose it.
     pub counts: Vec<f32>,
-
 }
 
 #[derive(Clone, Copy)]

@@ -54,16 +54,19 @@ impl Regression {
         let company = |slot: usize| pairs.partners.row(partners[slot].item as usize);
         // A longer reach makes every pair's count greater, but not an item's own.
         let own_weight = (settings.reach / 3.0).sqrt();
-        let diagonal = partners.iter().map(|partner| own_weight * pairs.counts[partner.item as usize] + settings.shrinkage);
+        let diagonal = partners
+            .iter()
+            .map(|partner| own_weight * pairs.counts[partner.item as usize] + settings.shrinkage);
         let target = partners.iter().map(|partner| partner.before + settings.backward * partner.after);
 
         (0..).zip(partners).for_each(|(slot, partner)| slots[partner.item as usize] = slot);
-        let weights = self.solver.solve(&diagonal.collect::<Vec<_>>(), &target.collect::<Vec<_>>(), |slot, row| {
-            prefetch(company((slot + 1).min(partners.len() - 1)));
-            for other in company(slot) {
-                row[usize::from(slots[other.item as usize])] = other.before + other.after;
-            }
-        });
+        let weights =
+            self.solver.solve(&diagonal.collect::<Vec<_>>(), &target.collect::<Vec<_>>(), |slot, row| {
+                prefetch(company((slot + 1).min(partners.len() - 1)));
+                for other in company(slot) {
+                    row[usize::from(slots[other.item as usize])] = other.before + other.after;
+                }
+            });
         partners.iter().for_each(|partner| slots[partner.item as usize] = SPARE);
 
         let links = partners.iter().zip(weights).map(|(partner, value)| Entry { index: partner.item, value });

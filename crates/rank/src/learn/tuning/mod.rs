@@ -80,9 +80,7 @@ impl Search<'_> {
     fn improve(&mut self, knob: &Knob, value: f32) -> bool {
         let mut settings = self.best.model.settings;
         (knob.set)(&mut settings, value);
-        let t = std::time::Instant::now();
         let trial = self.run(settings);
-        if crate::x("LOG", 0.0) > 0.0 { eprintln!("{:.4} {:.4} {:.2?} {}", trial.ndcg(), self.best.ndcg(), t.elapsed(), format!("{settings:?}").split(", ").zip(format!("{:?}", self.best.model.settings).split(", ")).find(|(a, b)| a != b).unwrap().0); } // XX
         let is_better = trial.clearly_beats(&self.best);
         if is_better {
             self.best = trial;

@@ -64,18 +64,25 @@ impl Trial {
     /// Takes from the `last` trial each stage whose settings are the same.
     pub fn run(lesson: Lesson, judges: &[Judge], settings: Settings, last: Option<&Self>) -> Self {
         let Lesson { corpus, config, now, .. } = lesson;
-        let same = |part: fn(&Settings) -> f32| last.filter(|last| part(&last.model.settings) == part(&settings));
+        let same =
+            |part: fn(&Settings) -> f32| last.filter(|last| part(&last.model.settings) == part(&settings));
         let same_pairs = same(|it| it.reach);
         let same_links = same_pairs.and(same(|it| it.backward)).and(same(|it| it.shrinkage));
         let same_transitions = same_links.and(same(|it| it.rarity));
-        let same_interest = same(|it| it.factors as f32).and(same(|it| it.regularisation)).and(same(|it| it.confidence));
+        let same_interest =
+            same(|it| it.factors as f32).and(same(|it| it.regularisation)).and(same(|it| it.confidence));
         let same_tastes = same_transitions.and(same_interest).and(same(|it| it.recency));
 
-        let pairs = same_pairs.map_or_else(|| Pairs::count(lesson, settings.reach).into(), |last| last.pairs.clone());
-        let links = same_links
-            .map_or_else(|| transitions::regress(lesson, &pairs, &settings).into(), |last| last.links.clone());
-        let mut model =
-            last.map_or_else(|| Model::of_popularity(corpus, Default::default(), config), |last| last.model.clone());
+        let pairs =
+            same_pairs.map_or_else(|| Pairs::count(lesson, settings.reach).into(), |last| last.pairs.clone());
+        let links = same_links.map_or_else(
+            || transitions::regress(lesson, &pairs, &settings).into(),
+            |last| last.links.clone(),
+        );
+        let mut model = last.map_or_else(
+            || Model::of_popularity(corpus, Default::default(), config),
+            |last| last.model.clone(),
+        );
         model.settings = settings;
         if same_transitions.is_none() {
             model.transitions = transitions::strongest(&links, &pairs, settings.rarity).into();
@@ -87,7 +94,11 @@ impl Trial {
             Taste::new(&model, corpus.trails.row(judge.row), now, &config.evidence, scratch)
         };
         let tastes = same_tastes.map_or_else(
-            || Arc::new(judges.par_iter().with_min_len(SHARE).map_init(|| Scratch::new(&model), taste).collect()),
+            || {
+                Arc::new(
+                    judges.par_iter().with_min_len(SHARE).map_init(|| Scratch::new(&model), taste).collect(),
+                )
+            },
             |last| last.tastes.clone(),
         );
         let shares = tastes.par_chunks(SHARE).zip(judges.par_chunks(SHARE));
@@ -103,7 +114,7 @@ impl Trial {
     pub fn clearly_beats(&self, other: &Self) -> bool {
         let gain = self.ndcg() - other.ndcg();
         let squares = self.scores.iter().zip(&other.scores).map(|(own, other)| (own - other - gain).powi(2));
-        gain > f64::from(crate::x("MARGIN", MARGIN as f32)) * squares.sum::<f64>().sqrt() / self.scores.len() as f64
+        gain > MARGIN * squares.sum::<f64>().sqrt() / self.scores.len() as f64
     }
 }
 

@@ -1,0 +1,7 @@
+//! The `sought` command, as a shell runs it.
+
+mod commands;
+mod mapping;
+mod public_data;
+mod shell;
+mod store;
