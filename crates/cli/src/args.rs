@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use sought_engine::{ListRequest, Span, Time, TrainRequest};
+use sought_engine::{Span, Target, Time, TrainRequest};
 
+use crate::declare_flags::DeclareFlags;
+use crate::list_flags::{ListFlags, OccasionFlags};
 use crate::mapping_flags::MappingFlags;
 
 /// Recommendations from what people sought, not from what they were shown.
@@ -42,7 +44,7 @@ pub enum Command {
         #[arg(long)]
         no_serve: bool,
     },
-    /// Store events or items from CSV, TSV, JSON, JSON Lines or Parquet
+    /// Store events, items or declarations from CSV, TSV, JSON, JSON Lines or Parquet
     Import(Import),
     /// Write what the store holds to a file
     Export(Export),
@@ -59,8 +61,31 @@ pub enum Command {
         #[command(flatten)]
         list: ListFlags,
     },
-    /// Show where a person stands with an item, and why it scores as it does
-    Explain { user: String, item: String },
+    /// Record what a person says of an item, creator, topic or other group
+    Declare(DeclareFlags),
+    /// End a declaration, by its id or by that of a like, save or follow event
+    Withdraw { user: String, id: String },
+    /// Show where a person stands with a target, and which events brought them there
+    State {
+        user: String,
+        /// KIND:NAME, such as topic:chess
+        target: Target,
+        #[command(flatten)]
+        occasion: OccasionFlags,
+    },
+    /// Show why an item scores as it does for a person, or what keeps it out
+    Explain {
+        user: String,
+        item: String,
+        #[command(flatten)]
+        list: ListFlags,
+    },
+    /// Give a visitor's events and declarations to the person who they turned out to be
+    Merge {
+        user: String,
+        #[arg(long, value_name = "VISITOR")]
+        from: String,
+    },
     /// Measure lists against choices that the model has not seen
     Evaluate(Evaluate),
     /// Erase a person for good
@@ -91,6 +116,7 @@ pub struct Import {
 pub enum Importable {
     Events,
     Items,
+    Declarations,
 }
 
 #[derive(Args)]
@@ -99,7 +125,7 @@ pub struct Export {
     /// Its extension gives the format; `-` is CSV on standard output
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Only this person's events or evidence
+    /// Only this person's events, declarations or evidence
     #[arg(long)]
     pub user: Option<String>,
 }
@@ -108,6 +134,7 @@ pub struct Export {
 pub enum Exportable {
     Events,
     Items,
+    Declarations,
     Evidence,
     Erasures,
 }
@@ -147,22 +174,6 @@ pub struct Recommend {
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub list: ListFlags,
-}
-
-#[derive(Args)]
-pub struct ListFlags {
-    /// The length of the list
-    #[arg(short, default_value_t = 10)]
-    n: usize,
-    /// Let an item come back this long after it was consumed, such as 7d
-    #[arg(long, value_name = "SPAN")]
-    repeats: Option<Span>,
-}
-
-impl ListFlags {
-    pub fn request(&self, at: Option<Time>) -> ListRequest {
-        ListRequest { n: self.n, repeats: self.repeats, at }
-    }
 }
 
 #[derive(Args)]

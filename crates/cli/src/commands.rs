@@ -20,11 +20,16 @@ pub fn run(Cli { command, global }: Cli) -> Result<(), Failure> {
             let skip_invalid_to = import
                 .skip_invalid
                 .then(|| import.rejected.unwrap_or_else(|| rejected_file(&import.files[0])));
-            let request =
-                ImportRequest { files: import.files, preset: import.mapping.into_preset()?, skip_invalid_to };
+            let request = ImportRequest {
+                files: import.files,
+                preset: import.mapping.into_preset()?,
+                skip_invalid_to,
+                at,
+            };
             let imported = match import.records {
                 Importable::Events => open(Access::Create)?.import_events(&request)?,
                 Importable::Items => open(Access::Create)?.import_items(&request)?,
+                Importable::Declarations => open(Access::Create)?.import_declarations(&request)?,
             };
             imported.notes.iter().for_each(|note| tell("note", note));
             print(&imported, json)
@@ -33,26 +38,41 @@ pub fn run(Cli { command, global }: Cli) -> Result<(), Failure> {
             let what = match (records, user.as_deref()) {
                 (Exportable::Events, user) => Export::Events { user },
                 (Exportable::Evidence, user) => Export::Evidence { user, at },
+                (Exportable::Declarations, user) => Export::Declarations { user },
                 (Exportable::Items, None) => Export::Items,
                 (Exportable::Erasures, None) => Export::Erasures,
-                (_, Some(_)) => return Err(Failure::Usage("--user is for events and evidence".into())),
+                (_, Some(_)) => {
+                    return Err(Failure::Usage("--user is for events, declarations and evidence".into()));
+                }
             };
             write(&out, json, || Ok(open(Access::Read)?.export(what, &out)?))
         }
         Command::Train(training) => print(&open(Access::Create)?.train(&training.request(at))?, json),
         Command::Recommend(args::Recommend { user, out, list, .. }) => match out {
             Some(out) => {
-                write(&out, json, || Ok(open(Access::Read)?.recommend_all(&list.request(at), &out)?))
+                write(&out, json, || Ok(open(Access::Read)?.recommend_all(&list.request(at)?, &out)?))
             }
             None => print_list(
-                &open(Access::Read)?.recommend(&user.unwrap_or_default(), &list.request(at))?,
+                &open(Access::Read)?.recommend(&user.unwrap_or_default(), &list.request(at)?)?,
                 json,
             ),
         },
         Command::Similar { item, user, list } => {
-            print_list(&open(Access::Read)?.similar(&item, user.as_deref(), &list.request(at))?, json)
+            print_list(&open(Access::Read)?.similar(&item, user.as_deref(), &list.request(at)?)?, json)
         }
-        Command::Explain { user, item } => print(&open(Access::Read)?.explain(&user, &item, at)?, json),
+        Command::Declare(flags) => {
+            let declaration = flags.declaration(sought_engine::now(at));
+            declaration.check().map_err(sought_engine::Error::from)?;
+            print(&open(Access::Create)?.declare(declaration)?, json)
+        }
+        Command::Withdraw { user, id } => print(&open(Access::Change)?.withdraw(&user, &id, at)?, json),
+        Command::State { user, target, occasion } => {
+            print(&open(Access::Read)?.state(&user, &target, &occasion.request(at)?)?, json)
+        }
+        Command::Explain { user, item, list } => {
+            print(&open(Access::Read)?.explain(&user, &item, &list.request(at)?)?, json)
+        }
+        Command::Merge { user, from } => print(&open(Access::Change)?.merge(&user, &from)?, json),
         Command::Evaluate(args::Evaluate { test, k, repeats, training, mapping }) => {
             let test = test.zip(Some(mapping.into_preset()?));
             let request = EvaluateRequest { test, k, repeats, training: training.request(at) };

@@ -2,6 +2,8 @@
 
 mod args;
 mod commands;
+mod declare_flags;
+mod list_flags;
 mod mapping_flags;
 mod output;
 mod progress;

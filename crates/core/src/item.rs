@@ -1,9 +1,11 @@
 //! What the catalogue says of an item.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{check_id, check_text, check_vector};
-use crate::{Invalid, Time};
+use crate::{Invalid, Kind, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -99,8 +101,22 @@ impl Item {
         check_vector("content_vector", &self.content_vector)
     }
 
-    /// Whether it is published, not expired and not hidden.
-    pub fn is_available(&self, now: Time) -> bool {
-        !self.hidden && self.published <= Some(now) && self.expires.is_none_or(|expires| now < expires)
+    /// The groups that it is in.
+    pub fn groups(&self) -> impl Iterator<Item = (Kind, &str)> {
+        let groups = [
+            (Kind::Creator, &self.creators[..]),
+            (Kind::Series, self.series.as_slice()),
+            (Kind::Topic, &self.topics),
+            (Kind::Product, self.product.as_slice()),
+            (Kind::Entity, &self.entities),
+            (Kind::Format, self.format.as_slice()),
+        ];
+        groups.into_iter().flat_map(|(kind, names)| names.iter().map(move |name| (kind, name.as_str())))
+    }
+
+    /// When it is published, not expired and not hidden.
+    pub(crate) fn availability(&self) -> Range<Time> {
+        let end = if self.hidden { Time::START } else { self.expires.unwrap_or(Time::END) };
+        self.published.unwrap_or(Time::START)..end
     }
 }

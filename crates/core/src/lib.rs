@@ -3,6 +3,7 @@
 
 mod catalogue;
 pub mod config;
+pub mod declaration;
 pub mod event;
 pub mod evidence;
 mod invalid;
@@ -11,13 +12,17 @@ pub mod ledger;
 pub mod limits;
 mod names;
 mod progress;
+pub mod request;
 pub mod state;
+mod target;
+mod text;
 mod time;
 
-pub use catalogue::{Catalogue, ItemId};
+pub use catalogue::{Catalogue, ItemId, Key};
 pub use config::Config;
 pub use invalid::{Invalid, choose};
 pub use item::Item;
 pub use names::{Names, stable_hash};
 pub use progress::{Progress, SILENT};
+pub use target::{Kind, Target};
 pub use time::{Span, Time};

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use serde::{Deserialize, Serialize};
+
+use crate::text::serde_as_text;
 
 const SECOND: i64 = 1_000_000;
 const DAY: i64 = 86_400 * SECOND;
@@ -16,11 +17,11 @@ const LATEST: i64 = 253_402_128_000 * SECOND;
 const EARLIEST: i64 = -62_135_596_800 * SECOND;
 
 /// An instant, to the microsecond. `None` stands for undated: it sorts first and takes no space.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(NonZeroU64);
 
 impl Time {
+    pub const START: Self = Self::from_micros(EARLIEST);
     /// Later than any fact.
     pub const END: Self = Self::from_micros(LATEST);
 
@@ -122,8 +123,7 @@ impl FromStr for Time {
 }
 
 /// A length of time, written as `90s`, `30m`, `12h`, `7d`, `2w` or `1y`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span(i64);
 
 const UNITS: [(&str, i64); 6] =
@@ -179,27 +179,8 @@ impl FromStr for Span {
     }
 }
 
-/// Lets serde store a type as the text that people write.
-macro_rules! serde_as_text {
-    ($type:ty) => {
-        impl From<$type> for String {
-            fn from(value: $type) -> Self {
-                value.to_string()
-            }
-        }
-
-        impl TryFrom<String> for $type {
-            type Error = <$type as std::str::FromStr>::Err;
-
-            fn try_from(text: String) -> Result<Self, Self::Error> {
-                text.parse()
-            }
-        }
-    };
-}
-
-serde_as_text!(Time);
-serde_as_text!(Span);
+serde_as_text!(Time, "a time", number: "");
+serde_as_text!(Span, "a length of time", number: "s");
 
 #[cfg(test)]
 mod tests {

@@ -15,6 +15,8 @@ pub enum Error {
     File(#[from] sought_formats::Error),
     #[error("there is no item `{0}`")]
     UnknownItem(String),
+    #[error("this person has no declaration `{0}`")]
+    UnknownDeclaration(String),
     #[error("{0}")]
     NothingToEvaluate(&'static str),
     #[error(

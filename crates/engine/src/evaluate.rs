@@ -9,9 +9,10 @@ use serde::Serialize;
 use sought_core::evidence::{Evidence, Fold};
 use sought_core::ledger::{Arrivals, History};
 use sought_core::limits::check_list_length;
+use sought_core::request::ListRequest;
 use sought_core::{Catalogue, ItemId, Span, Time};
 use sought_formats::{Preset, Reader};
-use sought_rank::{Accuracy, Exclusion, Gate, held_out_from};
+use sought_rank::{Accuracy, Occasion, Slate, held_out_from};
 use sought_store::Transaction;
 
 use crate::snapshot::Snapshot;
@@ -56,6 +57,7 @@ type Outcome = [(Accuracy, Vec<ItemId>); 2];
 
 /// What is known of a person at some time, and what they went on to choose.
 struct Case<'a> {
+    history: &'a History,
     known: Vec<Evidence<'a>>,
     chosen: BTreeSet<ItemId>,
     now: Time,
@@ -102,15 +104,16 @@ impl Engine {
         let (config, catalogue) = (self.training_config(&request.training)?, self.catalogue(store)?);
         let (corpus, baselines) = self.corpus(store, &catalogue, now, cut)?;
         let model = Arc::new(sought_rank::train(&corpus, baselines, &config, now, &self.progress).model);
-        let snapshot = Snapshot { config: &config, catalogue, model, model_id: None, now };
+        let snapshot =
+            Snapshot { config: &config, catalogue, model, model_id: None, unlearned: Arc::default(), now };
 
         let judge_share = |histories: &[History]| {
             let cases = histories.iter().map(|history| {
                 let mut known = snapshot.fold().evidence(history)?;
                 let later = known.split_off(cut(&known));
-                Ok(Case::new(known, &later, now))
+                Ok(Case::new(history, known, &later, now))
             });
-            Ok(judge(&snapshot, cases.collect::<Result<_>>()?, request))
+            judge(&snapshot, cases.collect::<Result<_>>()?, request)
         };
         let mut outcomes = Vec::new();
         self.for_everyone(store, "Evaluating", judge_share, |share| {
@@ -145,9 +148,14 @@ impl Engine {
                 let cases = share.iter().map(|(history, person)| {
                     let later =
                         History { runs: person.settle(&History::default(), None)?.run, ..History::default() };
-                    Ok(Case::new(snapshot.fold().evidence(history)?, &test_fold.evidence(&later)?, now))
+                    Ok(Case::new(
+                        history,
+                        snapshot.fold().evidence(history)?,
+                        &test_fold.evidence(&later)?,
+                        now,
+                    ))
                 });
-                Ok(judge(&snapshot, cases.collect::<Result<_>>()?, request))
+                judge(&snapshot, cases.collect::<Result<_>>()?, request)
             });
             outcomes.extend(shares.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         }
@@ -160,36 +168,40 @@ fn choice(evidence: &Evidence) -> Option<ItemId> {
 }
 
 impl<'a> Case<'a> {
-    fn new(known: Vec<Evidence<'a>>, later: &[Evidence], now: Time) -> Self {
+    fn new(history: &'a History, known: Vec<Evidence<'a>>, later: &[Evidence], now: Time) -> Self {
         let now = later.first().and_then(|first| first.fact.time).unwrap_or(now);
-        Self { known, chosen: later.iter().filter_map(choice).collect(), now }
+        Self { history, known, chosen: later.iter().filter_map(choice).collect(), now }
     }
 }
 
-fn judge(snapshot: &Snapshot, cases: Vec<Case>, request: &EvaluateRequest) -> Vec<Outcome> {
-    let (mut ranker, mut seekers, mut answers) = (snapshot.ranker(), Vec::new(), Vec::new());
-    for Case { known, mut chosen, now } in cases {
-        let gate = Gate::new(&snapshot.catalogue, &known, request.repeats, now);
-        chosen.retain(|&item| {
-            item.index() >= snapshot.catalogue.id_count()
-                || !matches!(gate.admit(item), Err(Exclusion::Consumed { .. }))
-        });
-        if !chosen.is_empty() {
-            seekers.extend([
-                ranker.person(&known, gate.clone(), snapshot.now),
-                ranker.person(&[], gate, snapshot.now),
-            ]);
-            answers.push(chosen);
+fn judge(snapshot: &Snapshot, cases: Vec<Case>, request: &EvaluateRequest) -> Result<Vec<Outcome>> {
+    let list = ListRequest { n: request.k, repeats: request.repeats, ..ListRequest::default() };
+    let mut outcomes = Vec::new();
+    // Whether an item may come back depends on the time, so then each person has their own.
+    for cases in cases.chunks(if request.repeats.is_some() { 1 } else { cases.len().max(1) }) {
+        let now = if request.repeats.is_some() { cases[0].now } else { snapshot.now };
+        let occasion = Occasion::new(Fold { now, ..snapshot.fold() }, &list);
+        let people = cases.iter().map(|case| Ok(occasion.person_with(case.history, case.known.clone())?));
+        let (people, mut ranker) = (people.collect::<Result<Vec<_>>>()?, snapshot.ranker(&occasion));
+        let (mut seekers, mut answers) = (Vec::new(), Vec::new());
+        for (case, person) in cases.iter().zip(&people) {
+            let seeker = ranker.seeker(person);
+            let chosen: BTreeSet<_> =
+                case.chosen.iter().copied().filter(|&item| !seeker.gate.has_consumed(item)).collect();
+            if !chosen.is_empty() {
+                seekers.extend([seeker, ranker.admirer_of(None, person)]);
+                answers.push(chosen);
+            }
         }
+        let outcome = |(pair, chosen): (&[Slate; 2], BTreeSet<ItemId>)| {
+            pair.each_ref().map(|slate| {
+                let items: Vec<ItemId> = slate.iter().map(|listed| listed.item()).collect();
+                (Accuracy::of(items.iter().map(|item| chosen.contains(item)), chosen.len(), request.k), items)
+            })
+        };
+        outcomes.extend(ranker.slates(&seekers).as_chunks().0.iter().zip(answers).map(outcome));
     }
-    let slates = ranker.slates(&seekers, request.k);
-    let outcome = |(pair, chosen): (&[_; 2], BTreeSet<ItemId>)| {
-        pair.each_ref().map(|slate: &sought_rank::Slate| {
-            let items: Vec<ItemId> = slate.iter().map(|listed| listed.item()).collect();
-            (Accuracy::of(items.iter().map(|item| chosen.contains(item)), chosen.len(), request.k), items)
-        })
-    };
-    slates.as_chunks().0.iter().zip(answers).map(outcome).collect()
+    Ok(outcomes)
 }
 
 impl Measures {

@@ -1,9 +1,9 @@
-//! Why a person stands where they do with an item, and why it scores as it does.
+//! Why a person stands where they do with a target, and why an item scores as it does.
 
 use serde::Serialize;
-use sought_core::Time;
-use sought_core::evidence::{Class, Origin};
-use sought_core::state::{Levels, State, Tally};
+use sought_core::request::ListRequest;
+use sought_core::state::{Reckoning, State};
+use sought_core::{Kind, Target};
 use sought_rank::{Exclusion, Parts};
 
 use crate::{Engine, Result};
@@ -23,17 +23,6 @@ pub struct Explanation {
     pub excluded_by: Option<Exclusion>,
 }
 
-/// What one event did to the state.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Reckoning {
-    pub event: String,
-    pub time: Option<Time>,
-    pub class: Class,
-    pub origin: Origin,
-    pub intentionality: f64,
-    pub delta: Levels,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Contribution {
     pub item: String,
@@ -41,25 +30,34 @@ pub struct Contribution {
     pub contribution: f64,
 }
 
+/// A state, with what made it so.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Account {
+    #[serde(flatten)]
+    pub state: State,
+    /// Its deltas add up to the state.
+    pub evidence: Vec<Reckoning>,
+}
+
 impl Engine {
-    pub fn explain(&self, user: &str, item: &str, at: Option<Time>) -> Result<Explanation> {
-        let (snapshot, history) = self.load(Some(user), at)?;
-        let (item, all) = (snapshot.item(item)?, snapshot.fold().evidence(&history)?);
+    pub fn state(&self, user: &str, target: &Target, request: &ListRequest) -> Result<Account> {
+        let (snapshot, history) = self.load(Some(user), request)?;
+        let occasion = snapshot.occasion(request);
+        let person = occasion.person(&history)?;
+        let (state, evidence) =
+            State::of(target, &person.evidence, &person.standing, request, &occasion.fold);
+        Ok(Account { state, evidence })
+    }
 
-        let mut tally = Tally::new(&self.config.evidence, snapshot.now);
-        let evidence =
-            all.iter().filter(|evidence| evidence.fact.item == Some(item)).map(|evidence| Reckoning {
-                event: evidence.fact.printed_id(),
-                time: evidence.fact.time,
-                class: evidence.class,
-                origin: evidence.origin,
-                intentionality: evidence.intentionality,
-                delta: tally.add(evidence),
-            });
-        let evidence = evidence.collect();
-
-        let mut ranker = snapshot.ranker();
-        let seeker = snapshot.seeker(&mut ranker, &all, None);
+    /// How the item stands for a list made for `request`.
+    pub fn explain(&self, user: &str, item: &str, request: &ListRequest) -> Result<Explanation> {
+        let (snapshot, history) = self.load(Some(user), request)?;
+        let (target, occasion) = (Target::new(Kind::Item, item), snapshot.occasion(request));
+        let (item, person, mut ranker) =
+            (snapshot.item(item)?, occasion.person(&history)?, snapshot.ranker(&occasion));
+        let (state, evidence) =
+            State::of(&target, &person.evidence, &person.standing, request, &occasion.fold);
+        let seeker = ranker.seeker(&person);
         let parts = ranker.parts(&seeker, item);
         let because =
             ranker.because(&seeker, item).into_iter().take(MOST_CONTRIBUTIONS).map(|because| Contribution {
@@ -68,12 +66,12 @@ impl Engine {
                 contribution: because.contribution,
             });
         Ok(Explanation {
-            state: tally.levels().into(),
+            state,
             evidence,
             score: parts.score(),
             parts,
             because: because.collect(),
-            excluded_by: seeker.gate.admit(item).err(),
+            excluded_by: seeker.gate.excluded_by(item),
         })
     }
 }

@@ -6,7 +6,9 @@ use serde::Serialize;
 use sought_core::Time;
 use sought_core::event::Event;
 use sought_core::ledger::History;
-use sought_formats::{Cell, ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField, Writer, event_cells};
+use sought_formats::{
+    Cell, DECLARATIONS, ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField, Writer, event_cells,
+};
 use sought_store::Transaction;
 
 use crate::{Engine, Result};
@@ -35,6 +37,10 @@ pub enum Export<'a> {
         user: Option<&'a str>,
         at: Option<Time>,
     },
+    /// Those that were made outright, and the withdrawals of those that events made.
+    Declarations {
+        user: Option<&'a str>,
+    },
     Items,
     Erasures,
 }
@@ -45,11 +51,12 @@ pub struct Exported {
 }
 
 impl Engine {
-    /// The file's extension gives its format. Exported events and items import as themselves.
+    /// The file's extension gives its format. Exported events, items and declarations import as themselves.
     pub fn export(&self, what: Export, path: &Path) -> Result<Exported> {
         let schema = match what {
             Export::Events { .. } => EVENTS,
             Export::Evidence { .. } => EVIDENCE,
+            Export::Declarations { .. } => DECLARATIONS,
             Export::Items => ITEMS,
             Export::Erasures => ERASURES,
         };
@@ -57,6 +64,11 @@ impl Engine {
         self.store.read(|store| match what {
             Export::Events { user } => self.export_events(store, user, &mut out),
             Export::Evidence { user, at } => self.export_evidence(store, user, crate::now(at), &mut out),
+            Export::Declarations { user } => self.each_history(store, user, |history| {
+                let mut declarations: Vec<_> = history.declarations.iter().collect();
+                declarations.sort_by_key(|declaration| (declaration.time, &declaration.id));
+                Ok(declarations.into_iter().try_for_each(|declaration| out.record(declaration))?)
+            }),
             Export::Items => {
                 let catalogue = self.catalogue(store)?;
                 let mut items: Vec<_> = catalogue.items().collect();

@@ -14,9 +14,10 @@ use crate::{Engine, Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Erased {
-    /// Those who had any events.
+    /// Those who had any events or declarations.
     pub people: u64,
     pub events: u64,
+    pub declarations: u64,
 }
 
 impl Engine {
@@ -39,16 +40,14 @@ impl Engine {
         let erased = self.store.write(|store| {
             let (erasures, mut erased) = (store.erasures()?, Erased::default());
             for user in people.iter().filter_map(|person| person.user.as_deref()) {
-                let latest = erase(store, user, Time::END, &mut erased)?;
-                // An event from a fast clock must not be able to come back either.
-                store.add_erasure(
-                    &erasures.hash(user),
-                    latest.map_or(crate::now(None), |latest| latest.max(crate::now(None))),
-                )?;
+                let (users, latest) = erase(store, user, Time::END, &mut erased)?;
+                // A fact from a fast clock must not be able to come back either.
+                let time = latest.unwrap_or(Time::START).max(crate::now(None));
+                users.iter().try_for_each(|user| store.add_erasure(&erasures.hash(user), time))?;
             }
             let replayed: BTreeMap<_, _> =
                 people.iter().filter_map(|person| person.hash.as_deref().zip(person.time)).collect();
-            for user in if replayed.is_empty() { Vec::new() } else { store.people()? } {
+            for user in if replayed.is_empty() { Vec::new() } else { store.users()? } {
                 if let Some(&time) = replayed.get(erasures.hash(&user).as_str()) {
                     erase(store, &user, time, &mut erased)?;
                 }
@@ -61,19 +60,29 @@ impl Engine {
     }
 }
 
-/// Deletes a person's facts up to a time, and returns the time of the latest.
-fn erase(store: &Transaction, user: &str, until: Time, erased: &mut Erased) -> Result<Option<Time>> {
+/// Deletes a person's facts up to a time. Returns all of their ids, and the time of the latest fact.
+fn erase(
+    store: &Transaction,
+    user: &str,
+    until: Time,
+    erased: &mut Erased,
+) -> Result<(Vec<String>, Option<Time>)> {
     let history = store.history(user)?;
     let facts = history.facts()?;
     let (gone, kept) = facts.split_at(facts.partition_point(|fact| fact.time <= Some(until)));
     let mut mentions = BTreeMap::<ItemId, i64>::new();
     gone.iter().filter_map(|fact| fact.item).for_each(|item| *mentions.entry(item).or_default() -= 1);
     store.count_mentions(mentions)?;
-    store.delete_runs(user)?;
-    if !kept.is_empty() {
-        store.add_run(user, kept.len() as u64, &History::pack(kept))?;
-    }
-    erased.people += u64::from(!gone.is_empty());
+    store.delete_history(&history.user)?;
+    store.add_run(&history.user, kept.len() as u64, &History::pack(kept))?;
+    let (unsaid, later): (Vec<_>, _) = history.declarations.iter().partition(|said| said.time <= Some(until));
+    later.into_iter().try_for_each(|said| store.put_declaration(said))?;
+
+    erased.people += u64::from(gone.len() + unsaid.len() > 0);
     erased.events += gone.len() as u64;
-    Ok(gone.last().and_then(|fact| fact.time))
+    erased.declarations += unsaid.len() as u64;
+    let mut users = store.take_visitors(&history.user)?;
+    users.push(history.user.clone());
+    let times = gone.last().map(|fact| fact.time).into_iter().chain(unsaid.iter().map(|said| said.time));
+    Ok((users, times.flatten().max()))
 }

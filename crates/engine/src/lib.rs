@@ -17,13 +17,16 @@
 //!
 //! Each module is one use case, and each does the same: load, apply the rules, commit.
 
+mod declare;
 mod error;
 mod evaluate;
 mod explain;
 mod export;
 mod forget;
 mod import;
+mod merge;
 mod overlap;
+mod reason;
 mod recommend;
 mod snapshot;
 mod status;
@@ -31,19 +34,23 @@ mod train;
 
 use std::path::Path;
 
+pub use sought_core::declaration::{Declaration, Type};
 pub use sought_core::event::{Action, Event, Trigger};
-pub use sought_core::{Config, Item, Span, Time};
+pub use sought_core::request::{Budget, Filter, ListRequest};
+pub use sought_core::state::{Phase, Reckoning, State};
+pub use sought_core::{Config, Invalid, Item, Kind, Span, Target, Time};
 pub use sought_formats::{Mapping, Preset};
 pub use sought_rank::{Exclusion, Part, Parts, Settings, Validation};
 use sought_store::Store;
 
 pub use self::error::Error;
 pub use self::evaluate::{EvaluateRequest, Evaluation, Measures};
-pub use self::explain::{Contribution, Explanation, Reckoning};
+pub use self::explain::{Account, Contribution, Explanation};
 pub use self::export::{Export, Exported};
 pub use self::forget::Erased;
 pub use self::import::{ImportRequest, Imported};
-pub use self::recommend::{List, ListRequest, Recommendation};
+pub use self::merge::Merged;
+pub use self::recommend::{List, Recommendation};
 use self::snapshot::Cache;
 pub use self::status::Status;
 pub use self::train::{ModelSummary, TrainRequest};
@@ -90,6 +97,6 @@ impl Engine {
 }
 
 /// The time that a request gives, or else the clock's.
-fn now(at: Option<Time>) -> Time {
+pub fn now(at: Option<Time>) -> Time {
     at.unwrap_or_else(|| jiff::Timestamp::now().into())
 }

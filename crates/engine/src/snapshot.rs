@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use sought_core::evidence::Fold;
 use sought_core::ledger::History;
+use sought_core::limits::check_id;
+use sought_core::request::ListRequest;
 use sought_core::{Catalogue, Config, ItemId, Time};
-use sought_rank::{Model, Ranker};
+use sought_rank::{Model, Occasion, Ranker, Unlearned};
 use sought_store::Transaction;
 
 use crate::overlap::overlapped;
@@ -49,6 +51,7 @@ pub(crate) struct Snapshot<'a> {
     pub model: Arc<Model>,
     /// The number of the published model. With none, `model` knows only what is popular.
     pub model_id: Option<i64>,
+    pub unlearned: Arc<Unlearned>,
     pub now: Time,
 }
 
@@ -62,8 +65,12 @@ impl Snapshot<'_> {
         }
     }
 
-    pub fn ranker(&self) -> Ranker<'_> {
-        Ranker::new(&self.model, &self.catalogue, self.config)
+    pub fn occasion<'a>(&'a self, request: &'a ListRequest) -> Occasion<'a> {
+        Occasion::new(self.fold(), request)
+    }
+
+    pub fn ranker<'a>(&'a self, occasion: &'a Occasion) -> Ranker<'a> {
+        Ranker::new(&self.model, occasion, &self.unlearned)
     }
 
     pub fn item(&self, name: &str) -> Result<ItemId> {
@@ -90,7 +97,17 @@ impl Engine {
                 Arc::new(Model::of_popularity(&corpus, baselines, &self.config))
             }
         };
-        Ok(Snapshot { config: &self.config, catalogue, model, model_id, now })
+        Ok(Snapshot { config: &self.config, catalogue, model, model_id, unlearned: Arc::default(), now })
+    }
+
+    /// What a call about one person needs from the store.
+    pub(crate) fn load(&self, user: Option<&str>, request: &ListRequest) -> Result<(Snapshot<'_>, History)> {
+        user.map(|user| check_id("user", user)).transpose()?;
+        request.check()?;
+        self.store.read(|store| {
+            let history = user.map(|user| store.history(user)).transpose()?;
+            Ok((self.snapshot(store, crate::now(request.at))?, history.unwrap_or_default()))
+        })
     }
 
     /// Gives everyone's histories to `work`, a few at a time on all cores, and its results to

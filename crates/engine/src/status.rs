@@ -9,6 +9,7 @@ pub struct Status {
     pub format_version: i64,
     pub people: u64,
     pub events: u64,
+    pub declarations: u64,
     /// All that were imported or that an event mentions.
     pub items: usize,
     /// Those that were imported.
@@ -44,6 +45,7 @@ impl Engine {
                 format_version: sought_store::FORMAT_VERSION,
                 people: totals.people,
                 events: totals.events,
+                declarations: totals.declarations,
                 items,
                 catalogued,
                 erasures: store.erasures()?.iter().len(),

@@ -13,7 +13,7 @@ mod write;
 pub use error::{Error, Rejection};
 pub use mapping::{Mapping, Preset};
 pub use records::{
-    ERASURES, EVENTS, EventNotes, Forgotten, ITEMS, Kind, Reader, Reading, Schema, SchemaField, event_cells,
-    write_rejections,
+    DECLARATIONS, ERASURES, EVENTS, EventNotes, Forgotten, ITEMS, Kind, Reader, Reading, Schema, SchemaField,
+    event_cells, write_rejections,
 };
 pub use write::{Cell, Writer};

@@ -21,13 +21,15 @@ pub struct Query {
     bias_weight: f32,
     length: f32,
     pub top: TopK,
+    /// The scan passes it by.
+    pub is_finished: bool,
 }
 
 impl Query {
     /// `bias_weight` is not negative.
     pub fn new(vector: Vector, bias_weight: f32, k: usize) -> Self {
         let length = vector.dot(&vector).sqrt() * ROUNDING;
-        Self { vector, bias_weight, length, top: TopK::new(k) }
+        Self { vector, bias_weight, length, top: TopK::new(k), is_finished: false }
     }
 
     pub fn vector(&self) -> &Vector {
@@ -108,7 +110,8 @@ impl WithSimd for Scan<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let mut active: Vec<usize> = (0..self.queries.len()).collect();
+        let mut active: Vec<usize> =
+            (0..self.queries.len()).filter(|&query| !self.queries[query].is_finished).collect();
         for (panel, &reach) in self.index.from_panel_on.iter().enumerate() {
             active.retain(|&query| self.queries[query].ceiling(reach) >= self.queries[query].top.threshold());
             if active.is_empty() {

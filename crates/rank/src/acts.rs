@@ -15,6 +15,12 @@ pub(crate) struct Act {
     pub time: Option<Time>,
 }
 
+impl Act {
+    pub fn just_now(item: u32) -> Self {
+        Self { item, weight: 1.0, time: Some(Time::END) }
+    }
+}
+
 /// The acts in time order, on the items that `place` numbers.
 pub(crate) fn acts<'a>(
     evidence: &'a [Evidence],

@@ -12,6 +12,8 @@ mod settings;
 
 pub use accuracy::{Accuracy, held_out_from};
 pub use learn::{Corpus, Trails, Trained, Validation, train};
-pub use list::{Because, Exclusion, Gate, Listed, Part, Parts, Ranker, Seeker, Slate};
+pub use list::{
+    Because, Cause, Exclusion, Gate, Listed, Occasion, Part, Parts, Person, Ranker, Seeker, Slate, Unlearned,
+};
 pub use model::Model;
 pub use settings::Settings;

@@ -20,6 +20,9 @@ pub struct Model {
     pub(crate) interest: Arc<Interest>,
     /// For each item, the items that it leads to.
     pub(crate) transitions: Arc<Sparse>,
+    /// For each item, filled in when it is first asked for.
+    #[serde(skip)]
+    pub(crate) neighbours: OnceLock<Vec<OnceLock<Box<[ItemId]>>>>,
 }
 
 /// The items that anyone chose. Their places follow a hash of their names, so that no result
@@ -48,6 +51,10 @@ impl Model {
         let links = self.transitions.entries().iter().map(|link| &link.value);
         self.interest.basis.factors().is_finite()
             && links.chain(self.popularity.iter()).all(|value| value.is_finite())
+    }
+
+    pub(crate) fn remembered_neighbours(&self, place: u32) -> &OnceLock<Box<[ItemId]>> {
+        &self.neighbours.get_or_init(|| vec![OnceLock::new(); self.items()])[place as usize]
     }
 
     pub(crate) fn index(&self) -> &ScanIndex {

@@ -2,13 +2,15 @@
 //! none of its rules.
 
 mod database;
+mod declarations;
 mod erasures;
 mod error;
 mod items;
 mod models;
+mod people;
 mod runs;
 
 pub use database::{FORMAT_VERSION, Store, Transaction};
 pub use erasures::Erasures;
 pub use error::Error;
-pub use runs::Totals;
+pub use people::Totals;

@@ -27,6 +27,21 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_person ON runs (person, events);
 
+CREATE TABLE declarations (
+    person TEXT,
+    id TEXT,
+    -- JSON.
+    details TEXT NOT NULL,
+    PRIMARY KEY (person, id)
+) STRICT, WITHOUT ROWID;
+
+-- Ids that turned out to be another person's. That person is never a visitor here.
+CREATE TABLE visitors (
+    visitor TEXT PRIMARY KEY,
+    person TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX visitors_by_person ON visitors (person);
+
 CREATE TABLE erasures (
     person_hash TEXT PRIMARY KEY,
     time INTEGER NOT NULL

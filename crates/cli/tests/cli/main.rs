@@ -1,6 +1,7 @@
 //! The `sought` command, as a shell runs it.
 
 mod commands;
+mod declarations;
 mod mapping;
 mod public_data;
 mod shell;

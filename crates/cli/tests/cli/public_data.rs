@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use crate::shell::Shell;
+use crate::shell::{Shell, column};
 
 /// The folder, as an argument.
 pub fn data() -> Option<String> {
     let folder = std::env::var("SOUGHT_DATA").ok();
     if folder.is_none() {
         // Not `eprintln!`, which the test harness would hide.
-        writeln!(std::io::stderr(), "skipped: SOUGHT_DATA is not set").unwrap();
+        std::io::stderr().write_all(b"skipped: SOUGHT_DATA is not set\n").unwrap();
     }
     Some(std::fs::canonicalize(folder?).unwrap().to_str()?.replace(' ', "␣"))
 }
@@ -75,4 +75,30 @@ fn three_autoplays_for_every_play_teach_nothing() {
     let (before, after) = (measure(&plays, "manual"), measure(&autoplays, "autoplay"));
     assert_eq!(before.0, after.0);
     assert!(after.1 <= before.1 && after.2 >= 0.97 * before.2, "{before:?} {after:?}");
+}
+
+#[test]
+fn a_dislike_takes_the_neighbours_with_it_and_known_declined_does_not() {
+    let (Some(data), shell) = (data(), Shell::new()) else { return };
+    shell.text(&format!("import events {data}/movielens-small/ratings.csv"));
+    shell.text("train --no-tune");
+    let items = |line: &str| {
+        column(&shell.json(line)["items"], "item").into_iter().map(String::from).collect::<Vec<_>>()
+    };
+    let (mut neighbours_before, mut neighbours_after) = (0, 0);
+    for user in (1..600).step_by(40) {
+        let before = items(&format!("recommend {user} -n 21"));
+        let neighbours = items(&format!("similar {}", before[0]));
+        let count = |list: &[String]| list.iter().filter(|item| neighbours.contains(item)).count();
+
+        shell.text(&format!("declare {user} known_declined item:{}", before[0]));
+        assert_eq!(items(&format!("recommend {user} -n 20")), before[1..]);
+        shell.text(&format!("declare {user} dislike item:{}", before[0]));
+        neighbours_before += count(&before[..20]);
+        neighbours_after += count(&items(&format!("recommend {user} -n 20")));
+    }
+    assert!(
+        neighbours_before > 30 && neighbours_after * 10 <= neighbours_before * 4,
+        "{neighbours_before} {neighbours_after}"
+    );
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::config::EvidenceRules;
+use crate::declaration::Type;
 use crate::event::{Action, Details, Trigger};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display, IntoStaticStr, VariantArray)]
@@ -60,6 +61,17 @@ impl Class {
             Action::Like => Self::Like,
             Action::Save => Self::Save,
             Action::Follow => Self::Follow,
+        }
+    }
+
+    /// The declaration that an event of this class makes.
+    #[inline]
+    pub fn declares(self) -> Option<Type> {
+        match self {
+            Self::Like => Some(Type::Like),
+            Self::Save => Some(Type::Save),
+            Self::Follow => Some(Type::Follow),
+            _ => None,
         }
     }
 

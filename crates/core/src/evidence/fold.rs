@@ -1,6 +1,6 @@
 //! From one person's facts to their evidence.
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::playback::Playbacks;
 use super::{Baselines, Class, Evidence, Origin, strength};
@@ -28,18 +28,24 @@ struct Encounters {
 }
 
 impl Fold<'_> {
-    /// The evidence in time order. Private events give none.
+    /// The evidence in time order. Private events give none, nor does a like, save or follow that was withdrawn.
     pub fn evidence<'h>(&self, history: &'h History) -> Result<Vec<Evidence<'h>>, Damaged> {
         let mut facts = history.facts()?;
         facts.truncate(facts.partition_point(|fact| fact.time <= Some(self.now)));
         let (mut playbacks, usual_rating) = look_ahead(&facts)?;
+
+        let withdrawals = history.declarations.iter().filter(|said| said.withdrawn <= Some(self.now));
+        let withdrawn: HashSet<&str> = withdrawals.filter_map(|said| said.event_id()).collect();
 
         let mut all = Vec::with_capacity(facts.len());
         let mut by_item = HashMap::<Option<ItemId>, Encounters>::with_capacity(facts.len().min(1024));
         let mut last_play = Origin::Unknown;
         for fact in facts {
             let mut event = fact.details()?;
-            if !playbacks.complete(&fact, &mut event) || event.private == Some(true) {
+            let is_withdrawn = matches!(event.action, Action::Like | Action::Save | Action::Follow)
+                && !withdrawn.is_empty()
+                && withdrawn.contains(fact.printed_id().as_str());
+            if !playbacks.complete(&fact, &mut event) || event.private == Some(true) || is_withdrawn {
                 continue;
             }
             let encounters = by_item.entry(fact.item).or_default();

@@ -13,6 +13,7 @@ pub use fold::Fold;
 pub use origin::Origin;
 
 use crate::ledger::Fact;
+use crate::{Catalogue, Key, Kind, Target};
 
 /// One event, or one play made of several heartbeats, with what the rules make of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,10 +34,22 @@ pub struct Evidence<'a> {
     pub duration: Option<f64>,
 }
 
-impl Evidence<'_> {
+impl<'a> Evidence<'a> {
     /// What it says for or against interest, before fading and saturation.
     #[inline]
     pub fn weight(&self) -> f64 {
         self.intentionality * self.strength
+    }
+
+    /// The creator that the event itself names.
+    pub fn creator(&self) -> Option<&'a str> {
+        if self.fact.is_bare() { None } else { self.fact.details().ok()?.creator }
+    }
+
+    /// All that it is about: its item with the item's groups, or else the creator that it names.
+    pub fn keys<'c>(&self, catalogue: &'c Catalogue) -> impl Iterator<Item = Key> + use<'c> {
+        let creator = || catalogue.key(&Target::new(Kind::Creator, self.creator()?));
+        let creator = self.fact.item.is_none().then(creator).flatten();
+        self.fact.item.into_iter().flat_map(|item| catalogue.keys(item)).chain(creator)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::hash_map::Entry;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
 
 use super::bytes::take_varint;
-use super::{Batch, Damaged, Fact, History};
-use crate::{Catalogue, ItemId, Time};
+use super::{Batch, Damaged, EventId, Fact, History};
+use crate::{Catalogue, ItemId, Time, stable_hash};
 
 /// The events of one file or request, grouped by person.
 pub struct Arrivals {
@@ -90,15 +90,8 @@ impl<'a> Newcomer<'a> {
             arrived.retain(|(_, fact)| fact.time > forgotten_at);
             settled.forgotten = (before - arrived.len()) as u64;
         }
-        // Derived ids differ from each other, so a first import has nothing to look for.
-        if !stored.runs.is_empty() || arrived.iter().any(|&(line, _)| line > 0) {
-            drop_known(&mut arrived, stored, &mut settled)?;
-        }
-        settled.imported = arrived.len() as u64;
-        settled.mentions = arrived.iter().filter_map(|(_, fact)| fact.item).collect();
         settled.run.reserve(self.bytes());
-        arrived.iter().for_each(|(_, fact)| fact.write(&mut settled.run));
-        Ok(settled)
+        settled.add(self.user(), arrived, stored)
     }
 
     /// The lines and facts in time order, with identical rows told apart by their repeat number.
@@ -126,34 +119,61 @@ impl<'a> Newcomer<'a> {
     }
 }
 
+impl Settled {
+    /// The facts of a visitor who turned out to be `person`.
+    pub fn of_visitor(visitor: &History, person: &History) -> Result<Self, Damaged> {
+        Self::default().add(
+            &visitor.user,
+            visitor.facts()?.into_iter().map(|fact| (0, fact)).collect(),
+            person,
+        )
+    }
+
+    /// Keeps what is new of the facts that `sender` sent. The sender may be an earlier name of the
+    /// person, who could not know their ids: then a fact whose id is taken gets another.
+    fn add(mut self, sender: &str, arrived: Vec<(u64, Fact)>, stored: &History) -> Result<Self, Damaged> {
+        let (mut bodies, mut arrived) = (Vec::new(), arrived);
+        let mut known: HashMap<_, _> = stored.facts()?.into_iter().map(|fact| (fact.id, fact)).collect();
+        if sender != stored.user && !known.is_empty() {
+            let is_taken = |fact: &Fact| known.get(&fact.id).is_some_and(|first| first != fact);
+            for (_, fact) in arrived.iter().filter(|(_, fact)| is_taken(fact)) {
+                bodies.push(fact.body_without_id()?);
+            }
+            for ((_, fact), body) in arrived.iter_mut().filter(|(_, fact)| is_taken(fact)).zip(&bodies) {
+                *fact = Fact { id: fact.id.repeated(stable_hash(sender, 0)), body, ..*fact };
+            }
+        }
+        // Derived ids differ from each other, so a first import has nothing to look for.
+        if !known.is_empty() || arrived.iter().any(|&(line, _)| line > 0) {
+            self.drop_known(&mut arrived, &mut known);
+        }
+        self.imported = arrived.len() as u64;
+        self.mentions = arrived.iter().filter_map(|(_, fact)| fact.item).collect();
+        arrived.iter().for_each(|(_, fact)| fact.write(&mut self.run));
+        Ok(self)
+    }
+
+    /// Removes the facts whose id is known, or is on an earlier line.
+    fn drop_known<'a>(&mut self, arrived: &mut Vec<(u64, Fact<'a>)>, known: &mut HashMap<EventId, Fact<'a>>) {
+        arrived.sort_by_key(|&(line, _)| line);
+        arrived.retain(|&(line, fact)| match known.entry(fact.id) {
+            Entry::Vacant(place) => *place.insert(fact) == fact,
+            Entry::Occupied(first) if *first.get() == fact => {
+                self.duplicates += 1;
+                false
+            }
+            Entry::Occupied(_) => {
+                self.conflicts.push(Conflict { line, id: fact.printed_id() });
+                false
+            }
+        });
+        sort(arrived);
+    }
+}
+
 fn sort(arrived: &mut [(u64, Fact)]) {
     arrived.sort_unstable_by_key(|(_, fact)| fact.time);
     for same_time in arrived.chunk_by_mut(|a, b| a.1.time == b.1.time).filter(|facts| facts.len() > 1) {
         same_time.sort_by_cached_key(|(line, fact)| (fact.place(), *line));
     }
-}
-
-/// Removes the facts whose id is stored, or is on an earlier line.
-fn drop_known<'a>(
-    arrived: &mut Vec<(u64, Fact<'a>)>,
-    stored: &History,
-    settled: &mut Settled,
-) -> Result<(), Damaged> {
-    let stored = stored.facts()?;
-    let mut known = HashMap::with_capacity(stored.len() + arrived.len());
-    known.extend(stored.into_iter().map(|fact| (fact.id, fact)));
-    arrived.sort_by_key(|&(line, _)| line);
-    arrived.retain(|&(line, fact)| match known.entry(fact.id) {
-        Entry::Vacant(place) => *place.insert(fact) == fact,
-        Entry::Occupied(first) if *first.get() == fact => {
-            settled.duplicates += 1;
-            false
-        }
-        Entry::Occupied(_) => {
-            settled.conflicts.push(Conflict { line, id: fact.printed_id() });
-            false
-        }
-    });
-    sort(arrived);
-    Ok(())
 }

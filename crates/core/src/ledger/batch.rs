@@ -25,12 +25,12 @@ impl Batch {
         write_body(&event.details, &mut self.body);
 
         let user = event.user.unwrap_or_default();
-        // With the person in the hash, equal times are shuffled differently for each person.
-        let seed = stable_hash(user, 0);
+
         let id = match event.details.id {
-            Some(id) => EventId::from_printed(id).unwrap_or_else(|| EventId(stable_hash(id, seed))),
+            Some(id) => EventId::given(id),
             None => {
-                let seed = stable_hash(Time::to_bits(event.time).to_le_bytes(), seed);
+                // With the person in the hash, equal times are shuffled differently for each person.
+                let seed = stable_hash(Time::to_bits(event.time).to_le_bytes(), stable_hash(user, 0));
                 EventId(stable_hash(&self.body, stable_hash(event.item.unwrap_or_default(), seed)))
             }
         };

@@ -20,8 +20,12 @@ pub struct Damaged;
 pub struct EventId(pub(super) u64);
 
 impl EventId {
+    pub fn given(id: &str) -> Self {
+        Self::from_printed(id).unwrap_or_else(|| Self(stable_hash(id, 0)))
+    }
+
     /// Reads back what [`Display`](fmt::Display) prints, so that an export imports as itself.
-    pub(super) fn from_printed(text: &str) -> Option<Self> {
+    fn from_printed(text: &str) -> Option<Self> {
         let printed = text.len() == 16 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
         u64::from_str_radix(text, 16).ok().filter(|_| printed).map(Self)
     }
@@ -72,6 +76,12 @@ impl<'a> Fact<'a> {
     pub fn printed_id(&self) -> String {
         let given = self.details().ok().and_then(|details| details.id);
         given.map_or_else(|| self.id.to_string(), str::to_owned)
+    }
+
+    pub(super) fn body_without_id(&self) -> Result<Vec<u8>, Damaged> {
+        let mut body = Vec::new();
+        write_body(&Details { id: None, ..self.details()? }, &mut body);
+        Ok(body)
     }
 
     #[inline]

@@ -1,15 +1,22 @@
 //! One person's facts.
 
+use std::sync::Arc;
+
 use super::{Damaged, Fact};
+use crate::declaration::Declaration;
 
 #[derive(Clone, Debug, Default)]
 pub struct History {
     pub user: String,
     /// Their runs, end to end.
     pub runs: Vec<u8>,
+    pub declarations: Vec<Arc<Declaration>>,
 }
 
 impl History {
+    pub fn new(user: &str) -> Self {
+        Self { user: user.into(), ..Self::default() }
+    }
     /// The facts in time order, which does not depend on how they arrived.
     pub fn facts(&self) -> Result<Vec<Fact<'_>>, Damaged> {
         let mut bytes = &self.runs[..];

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::Fatigue;
 use crate::config::EvidenceRules;
 use crate::evidence::{Class, Evidence};
-use crate::{Span, Time};
+use crate::{Kind, Span, Time};
 
 /// The dimensions that evidence moves: their values, or one event's change to them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -14,54 +15,51 @@ pub struct Levels {
     pub intent: f64,
 }
 
+impl std::ops::Sub for Levels {
+    type Output = Self;
+
+    fn sub(self, before: Self) -> Self {
+        Self {
+            awareness: self.awareness - before.awareness,
+            interest: self.interest - before.interest,
+            intent: self.intent - before.intent,
+        }
+    }
+}
+
 /// The running sums of the evidence on one target, each faded to `now`.
-#[derive(Clone, Copy)]
-pub struct Tally<'a> {
+pub(super) struct Tally<'a> {
     rules: &'a EvidenceRules,
     now: Time,
     sums: Levels,
-    passed_over: u32,
-    fatigue: f64,
+    fatigue: Option<Fatigue>,
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(rules: &'a EvidenceRules, now: Time) -> Self {
-        Self { rules, now, sums: Levels::default(), passed_over: 0, fatigue: 0.0 }
+    pub fn new(kind: Kind, rules: &'a EvidenceRules, now: Time) -> Self {
+        Self { rules, now, sums: Levels::default(), fatigue: Fatigue::affects(kind).then(Fatigue::default) }
     }
 
     /// Adds the next piece of evidence and returns what it changed. The changes sum to the levels.
     pub fn add(&mut self, evidence: &Evidence) -> Levels {
-        let (before, rules, time) = (self.levels(), self.rules, evidence.fact.time);
-        let now = self.now;
-        let remaining = |half_life: Span| time.map_or(0.0, |time| half_life.remaining_after(now.since(time)));
+        let (before, rules, now, time) = (self.levels(), self.rules, self.now, evidence.fact.time);
         self.sums.awareness += match evidence.class {
             Class::Impression => 0.25,
             Class::Attention | Class::Autoplay | Class::Skip => 0.5,
             _ => 3.0,
         };
-        if evidence.deliberate {
-            self.sums.interest += evidence.weight() * lasting_share(time, now, rules);
-            self.sums.intent += evidence.weight() * remaining(rules.intent_half_life);
-            (self.passed_over, self.fatigue) = (0, 0.0);
-        } else if evidence.passed_over {
-            self.passed_over += 1;
-            if self.passed_over >= rules.fatigue_from {
-                self.fatigue += rules.fatigue * remaining(rules.fatigue_half_life);
-            }
-        }
-        let after = self.levels();
-        Levels {
-            awareness: after.awareness - before.awareness,
-            interest: after.interest - before.interest,
-            intent: after.intent - before.intent,
-        }
+        self.sums.interest += evidence.weight() * lasting_share(time, now, rules);
+        self.sums.intent += evidence.weight()
+            * time.map_or(0.0, |time| rules.intent_half_life.remaining_after(now.since(time)));
+        self.fatigue.iter_mut().for_each(|fatigue| fatigue.add(evidence, now, rules));
+        self.levels() - before
     }
 
     pub fn levels(&self) -> Levels {
         Levels {
             awareness: saturate(self.sums.awareness),
             interest: saturate(self.sums.interest),
-            intent: saturate(self.sums.intent - self.fatigue),
+            intent: saturate(self.sums.intent - self.fatigue.unwrap_or_default().sum),
         }
     }
 }

@@ -34,7 +34,7 @@ fn class_origin_and_intentionality_follow_from_what_happened() {
     ];
     for (line, class, origin, intentionality) in cases {
         let event = explain(&story(&format!("0 ada {line}")), "a", 1).evidence.remove(0);
-        let found = (event.class.into(), event.origin.into(), event.intentionality);
+        let found = (event.class, event.origin.into(), event.intentionality);
         assert_eq!(found, (class, origin, intentionality), "{line}");
     }
 }

@@ -1,8 +1,14 @@
 //! The engine, through its public interface and a real database.
 
+mod budgets;
+mod declarations;
 mod evidence;
 mod files;
 mod forgetting;
 mod lists;
+mod merging;
+mod preference_paper;
 mod promises;
+mod refusals_hold;
+mod shaping;
 mod story;

@@ -35,6 +35,16 @@ const EXPOSURES: &[&str] = &[
     "play # autoplay=true duration=500",
 ];
 
+const STATEMENTS: &[&str] = &[
+    "1 more topic:t0",
+    "2 less topic:t1",
+    "3 dislike item:i2",
+    "4 known_declined item:i3",
+    "5 interested_later topic:t2 expiry=9000",
+    "6 follow topic:t1 purpose=study",
+    "7 save item:i4",
+];
+
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
@@ -81,8 +91,9 @@ proptest! {
     }
 
     #[test]
-    fn every_number_has_a_reason(events in log(ANY_EVENT)) {
+    fn every_number_has_a_reason(events in log(ANY_EVENT), said in prop::sample::subsequence(STATEMENTS, 0..5)) {
         let engine = trained(&[&events]);
+        say(&engine, &said.join("\n"));
         for Explanation { state, evidence, score, parts, .. } in explanations(&engine) {
             let mut rest = state.levels;
             for event in evidence {

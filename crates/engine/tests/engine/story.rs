@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 use sought_engine::{
-    Config, Engine, Error, Explanation, ImportRequest, Imported, ListRequest, Span, Time, TrainRequest,
+    Config, Engine, Error, Explanation, ImportRequest, Imported, ListRequest, Span, State, Time, TrainRequest,
 };
 
 pub const DAY: i64 = 24 * 60;
@@ -52,7 +52,7 @@ pub fn as_json(lines: &str, leading: &[&str]) -> String {
 
 /// Where `ada` stands with an item.
 pub fn explain(engine: &Engine, item: &str, at: i64) -> Explanation {
-    engine.explain("ada", item, Some(minute(at))).unwrap()
+    engine.explain("ada", item, &top(10, at)).unwrap()
 }
 
 pub fn train(engine: &Engine, at: i64) {
@@ -78,4 +78,40 @@ pub fn two_shelves() -> String {
         })
     });
     plays.collect()
+}
+
+/// Imports what `ada` says, from lines of `minute type target field=value…`.
+pub fn say(engine: &Engine, lines: &str) {
+    let lines: String = lines.lines().map(|line| format!("{line} user=ada\n")).collect();
+    with_file(&as_json(&lines, &["time", "type", "target"]), |request| engine.import_declarations(request))
+        .unwrap();
+}
+
+pub fn state(engine: &Engine, target: &str, request: &ListRequest) -> State {
+    engine.state("ada", &target.parse().unwrap(), request).unwrap().state
+}
+
+/// All that `ada` could be shown, in the order of the names.
+pub fn eligible(engine: &Engine, request: &ListRequest) -> Vec<String> {
+    let mut items = listed(engine, "ada", &ListRequest { n: 1000, ..request.clone() });
+    items.sort();
+    items
+}
+
+/// The two shelves, trained, with each shelf a topic. `ada` has played `chess0` and `chess1`.
+pub fn library() -> Engine {
+    let engine = story(&format!(
+        "{}11 ada play chess0 trigger=search\n12 ada play chess1 trigger=search",
+        two_shelves()
+    ));
+    stock(
+        &engine,
+        &(0..10).map(|n| format!("chess{n} topics=Chess\njazz{n} topics=Jazz\n")).collect::<String>(),
+    );
+    train(&engine, 20);
+    engine
+}
+
+pub fn count_on(shelf: &str, items: &[String]) -> usize {
+    items.iter().filter(|item| item.starts_with(shelf)).count()
 }

@@ -11,6 +11,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use sought_core::declaration::Declaration;
 use sought_core::ledger::Batch;
 use sought_core::{Invalid, Item, Progress, Time, limits};
 
@@ -21,7 +22,7 @@ use self::events::{EventPlan, Events};
 use self::input::Input;
 use self::objects::ObjectPlan;
 use self::schema::FORGOTTEN;
-pub use self::schema::{ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField};
+pub use self::schema::{DECLARATIONS, ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField};
 use crate::cells::Problem;
 use crate::error::file_label;
 use crate::table::Row;
@@ -92,7 +93,14 @@ impl Reader<'_> {
 
     /// The items, in the order of the file.
     pub fn items(&self, path: &Path) -> Result<Reading<Vec<Item>>, Error> {
-        self.objects(&Binding::open(path, ITEMS, self.preset.mapping_for(path))?, &["item"], Item::check)
+        let binding = Binding::open(path, ITEMS, self.preset.mapping_for(path))?;
+        Ok(self.objects(&binding, &["item"], Item::check)?.map(without_lines))
+    }
+
+    /// The declarations with their lines, in order.
+    pub fn declarations(&self, path: &Path) -> Result<Reading<Vec<(u64, Declaration)>>, Error> {
+        let binding = Binding::open(path, DECLARATIONS, self.preset.mapping_for(path))?;
+        self.objects(&binding, &["user", "type", "target"], Declaration::check)
     }
 
     /// Reads a table with a column of people, exported erasures, or bare ids, one to a line.
@@ -110,7 +118,9 @@ impl Reader<'_> {
             }
             None => limits::check_id("user", person.user.as_deref().unwrap_or_default()),
         };
-        self.objects(&binding, if is_export { &["hash", "time"] } else { &["user"] }, check)
+        Ok(self
+            .objects(&binding, if is_export { &["hash", "time"] } else { &["user"] }, check)?
+            .map(without_lines))
     }
 
     fn objects<T: DeserializeOwned + Send>(
@@ -118,7 +128,7 @@ impl Reader<'_> {
         binding: &Binding,
         required: &[&str],
         check: impl Fn(&T) -> Result<(), Invalid> + Sync,
-    ) -> Result<Reading<Vec<T>>, Error> {
+    ) -> Result<Reading<Vec<(u64, T)>>, Error> {
         if binding.table.columns.is_empty() {
             return Ok(Reading::default());
         }
@@ -129,7 +139,7 @@ impl Reader<'_> {
         Ok(reading.map(|shares| {
             let mut records: Vec<_> = shares.into_iter().flatten().collect();
             records.sort_by_key(|&(line, _)| line);
-            records.into_iter().map(|(_, record)| record).collect()
+            records
         }))
     }
 
@@ -200,6 +210,10 @@ impl Reader<'_> {
         reading.rejected.sort_by_key(|rejection| rejection.line);
         Ok(reading)
     }
+}
+
+fn without_lines<T>(records: Vec<(u64, T)>) -> Vec<T> {
+    records.into_iter().map(|(_, record)| record).collect()
 }
 
 pub fn write_rejections(path: &Path, rejections: &[Rejection]) -> Result<(), Error> {

@@ -42,8 +42,16 @@ impl<'t> ObjectPlan<'t> {
                 object.insert(input.field.name.into(), value);
             }
         }
-        let record = serde_json::from_value(object.into())
-            .map_err(|error| Invalid::new("row", format!("is invalid: {error}")));
+        let record = serde_path_to_error::deserialize(Value::from(object)).map_err(|error| {
+            let field = self
+                .inputs
+                .iter()
+                .map(|input| input.field.name)
+                .find(|&name| error.path().to_string() == name);
+            let (field, message) = (field.unwrap_or("row"), error.into_inner().to_string());
+            let problem = message.strip_prefix(&format!("`{field}` "));
+            Invalid::new(field, problem.map_or_else(|| format!("is invalid: {message}"), String::from))
+        });
         record.and_then(|record| check(&record).map(|()| record)).map_err(|invalid| Refusal {
             input: self.inputs.iter().find(|input| input.field.name == invalid.field),
             invalid,
@@ -56,6 +64,9 @@ fn value(input: &Input, row: &Row) -> Result<Value, Problem> {
         Kind::Text => json!(input.text(row)),
         Kind::Word => json!(input.value(row).map(str::to_lowercase)),
         Kind::Number | Kind::Seconds => json!(input.number(row)?),
+        Kind::Span => input
+            .number(row)
+            .map_or_else(|_| json!(input.value(row).map(str::to_lowercase)), |seconds| json!(seconds)),
         Kind::Count => json!(input.count(row)?),
         Kind::Flag => json!(input.flag(row)?),
         Kind::Time => json!(input.time(row)?),

@@ -2,7 +2,7 @@
 
 use sought_core::event::Field;
 
-use self::Kind::{Count, Flag, List, Number, Seconds, Text, Time, Vector, Word};
+use self::Kind::{Count, Flag, List, Number, Seconds, Span, Text, Time, Vector, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -12,6 +12,8 @@ pub enum Kind {
     Word,
     Number,
     Seconds,
+    /// A length of time with its unit, or a number of seconds.
+    Span,
     Count,
     Flag,
     Time,
@@ -129,6 +131,24 @@ pub const ITEMS: Schema = &[
     field("commitment", Number, ""),
     field("url", Text, ""),
     field("image", Text, "imageurl"),
+];
+
+pub const DECLARATIONS: Schema = &[
+    USER,
+    field("type", Word, "declaration"),
+    field("target", Text, ""),
+    field("id", Text, "declarationid"),
+    field("time", Time, "timestamp ts datetime createdat date"),
+    field("start", Time, "starts startsat"),
+    field("expiry", Time, "expires expiresat until"),
+    field("half_life", Span, ""),
+    field("strength", Number, ""),
+    field("importance", Number, ""),
+    field("surface", Text, ""),
+    field("session", Text, "sessionid"),
+    field("purpose", Text, ""),
+    field("source", Text, ""),
+    field("withdrawn", Time, "withdrawnat"),
 ];
 
 pub const ERASURES: Schema = &[field("hash", Word, ""), field("time", Time, "")];

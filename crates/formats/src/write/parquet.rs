@@ -63,7 +63,7 @@ enum Column {
 impl Column {
     fn new(kind: Kind) -> Self {
         match kind {
-            Kind::Text | Kind::Word => Self::Text(StringBuilder::new()),
+            Kind::Text | Kind::Word | Kind::Span => Self::Text(StringBuilder::new()),
             Kind::Number | Kind::Seconds => Self::Number(Float64Builder::new()),
             Kind::Count => Self::Count(Int64Builder::new()),
             Kind::Flag => Self::Flag(BooleanBuilder::new()),

@@ -68,6 +68,7 @@ impl Model {
             popularity: Arc::new(popularity::count(corpus, config.training.popularity_half_life)),
             interest: Arc::new(Basis::new(Factors::zeros(items, 1), 1.0).into()),
             transitions: Arc::new(Sparse::from_pairs(items, std::iter::empty())),
+            neighbours: Default::default(),
         }
     }
 }

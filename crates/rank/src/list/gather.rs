@@ -1,43 +1,74 @@
 //! The exact best items of the blend, with the gate inside the search.
 
-use std::borrow::Borrow;
-
-use sought_linalg::Query;
+use sought_linalg::{Entry, Query, TopK};
 
 use super::Taste;
 use crate::Model;
 
-/// The best `n` for each taste, of the items for which `admits(its place in tastes, item)`.
+pub struct Search<'a> {
+    pub taste: &'a Taste,
+    pub n: usize,
+    /// Items that are judged whatever the models say of them, in order, each once.
+    pub named: &'a [u32],
+    pub is_only_named: bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn of(taste: &'a Taste, n: usize) -> Self {
+        Self { taste, n, named: &[], is_only_named: false }
+    }
+}
+
+/// The best items of each search by `worth(its place in searches, item, the models' score)`, which
+/// is `None` for an item that may not be listed. It must rise with the score, and must not exceed
+/// it unless the item is named.
 ///
 /// The items that the intent model lifts are scored first. That sets a high bar, at which the scan
 /// of all the others can stop early.
 pub fn best_items(
     model: &Model,
-    tastes: &[impl Borrow<Taste>],
-    n: usize,
-    admits: impl Fn(usize, u32) -> bool,
-) -> Vec<Vec<u32>> {
+    searches: &[Search],
+    worth: impl Fn(usize, u32, f32) -> Option<f32>,
+) -> Vec<Vec<Entry>> {
     let (index, factors) = (model.index(), model.interest.basis.factors());
-    let start = |(person, taste): (usize, &Taste)| {
-        let weights = taste.weights(model);
-        let mut query = Query::new(taste.vector(&weights), weights.popularity, n);
-        for next in taste.next() {
+    let offer = |search, item, score, top: &mut TopK| {
+        if let Some(worth) = worth(search, item, score) {
+            top.offer(item, worth);
+        }
+    };
+    let start = |(number, search): (usize, &Search)| {
+        let weights = search.taste.weights(model);
+        let mut query = Query::new(search.taste.vector(&weights), weights.popularity, search.n);
+        let score = |query: &Query, item: u32| {
+            query.vector().dot(factors.row(item as usize))
+                + weights.popularity * model.popularity[item as usize]
+        };
+        let mut named_lifts = vec![0.0; search.named.len()];
+        for next in search.taste.next() {
             let (item, lift) = (next.index, weights.next * next.value);
-            if index.ceiling(&query, item) + lift >= query.top.threshold() {
-                let popularity = weights.popularity * model.popularity[item as usize];
-                let score = query.vector().dot(factors.row(item as usize)) + popularity + lift;
-                if score >= query.top.threshold() && admits(person, item) {
-                    query.top.offer(item, score);
+            if let Ok(place) = search.named.binary_search(&item) {
+                named_lifts[place] = lift;
+            } else if !search.is_only_named && index.ceiling(&query, item) + lift >= query.top.threshold() {
+                let score = score(&query, item) + lift;
+                if score >= query.top.threshold() {
+                    offer(number, item, score, &mut query.top);
                 }
             }
         }
+        for (&item, lift) in search.named.iter().zip(named_lifts) {
+            offer(number, item, score(&query, item) + lift, &mut query.top);
+        }
+        query.is_finished = search.is_only_named;
         query
     };
-    let mut queries: Vec<Query> = tastes.iter().map(Borrow::borrow).enumerate().map(start).collect();
-    index.scan(&mut queries, |person, item, score, top| {
-        if !top.contains(item) && admits(person, item) {
-            top.offer(item, score);
+    let mut queries: Vec<Query> = searches.iter().enumerate().map(start).collect();
+    index.scan(&mut queries, |search, item, score, top| {
+        // An item that was offered with its lift and did not stay cannot enter without it.
+        if let Some(worth) =
+            worth(search, item, score).filter(|&worth| worth >= top.threshold() && !top.contains(item))
+        {
+            top.offer(item, worth);
         }
     });
-    queries.iter().map(|query| query.top.best().iter().map(|entry| entry.index).collect()).collect()
+    queries.iter().map(|query| query.top.best().to_vec()).collect()
 }

@@ -1,40 +1,46 @@
-//! From a model and one person's evidence to their list: gather, gate, score.
+//! From a model and one person's evidence to their list: gather, gate, score, fit.
 
+mod fit;
 mod gate;
 mod gather;
+mod neighbours;
+mod occasion;
 mod parts;
+mod seeker;
+mod series;
+mod sway;
 mod taste;
 
-use sought_core::evidence::Evidence;
-use sought_core::{Catalogue, Config, ItemId, Time};
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
+use sought_core::{ItemId, Time};
 
 use self::gate::Admitted;
 pub use self::gate::{Exclusion, Gate};
-pub(crate) use self::gather::best_items;
+pub(crate) use self::gather::{Search, best_items};
+pub use self::occasion::{Occasion, Person};
 pub use self::parts::{Part, Parts};
+pub use self::seeker::{Because, Seeker};
+pub use self::sway::Cause;
 pub(crate) use self::taste::{Scratch, Taste};
 use crate::Model;
-use crate::acts::{Act, acts};
 use crate::model::name_order;
+
+/// The items that one model does not know of one catalogue, worked out when first needed.
+pub type Unlearned = OnceLock<Vec<ItemId>>;
 
 /// Makes lists on one thread.
 pub struct Ranker<'a> {
     model: &'a Model,
-    catalogue: &'a Catalogue,
-    config: &'a Config,
+    occasion: &'a Occasion<'a>,
+    unlearned: &'a Unlearned,
     scratch: Scratch,
-    /// The items that the model does not know, in the order in which they fill a list.
-    unlearned: std::cell::OnceCell<Vec<ItemId>>,
-}
-
-/// Whom a list is for: what they are drawn to, and what they must not be shown.
-pub struct Seeker<'a> {
-    taste: Taste,
-    pub gate: Gate<'a>,
 }
 
 pub type Slate = Vec<Listed>;
 
+#[derive(Clone)]
 pub struct Listed {
     item: Admitted,
     pub parts: Parts,
@@ -46,80 +52,82 @@ impl Listed {
     }
 }
 
-/// How much of a score comes from one item that the person chose.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Because {
-    pub item: ItemId,
-    pub contribution: f64,
-}
-
 impl<'a> Ranker<'a> {
-    pub fn new(model: &'a Model, catalogue: &'a Catalogue, config: &'a Config) -> Self {
-        Self { model, catalogue, config, scratch: Scratch::new(model), unlearned: Default::default() }
+    pub fn new(model: &'a Model, occasion: &'a Occasion, unlearned: &'a Unlearned) -> Self {
+        Self { model, occasion, unlearned, scratch: Scratch::new(model) }
     }
 
-    /// A person, as their evidence has them at `now`.
-    pub fn person<'g>(&mut self, evidence: &[Evidence], gate: Gate<'g>, now: Time) -> Seeker<'g> {
-        let mut own = Vec::with_capacity(evidence.len());
-        own.extend(acts(evidence, |id| self.model.items.place(id)));
-        Seeker { taste: Taste::new(self.model, &own, now, &self.config.evidence, &mut self.scratch), gate }
+    /// A list for each. Many at once are faster, and give the same lists as one at a time.
+    pub fn slates(&self, seekers: &[Seeker]) -> Vec<Slate> {
+        if self.occasion.request.budget.is_limited() {
+            return seekers.iter().map(|seeker| self.afforded(seeker)).collect();
+        }
+        let best = self.gather(&seekers.iter().collect::<Vec<_>>(), self.occasion.request.n, |_, _| true);
+        seekers.iter().zip(best).map(|(seeker, best)| self.varied(seeker, best)).collect()
     }
 
-    /// Someone who has just chosen `item`, and nothing else.
-    pub fn admirer_of<'g>(&mut self, item: ItemId, gate: Gate<'g>, now: Time) -> Seeker<'g> {
-        let act = self.model.items.place(item).map(|item| Act { item, weight: 1.0, time: Some(now) });
-        let taste = Taste::new(self.model, act.as_slice(), now, &self.config.evidence, &mut self.scratch);
-        Seeker { taste, gate: gate.without(item) }
-    }
-
-    /// The best `n` for each. Many at once are faster, and give the same lists as one at a time.
-    pub fn slates(&self, seekers: &[Seeker], n: usize) -> Vec<Slate> {
-        let ids = &self.model.items.ids;
-        let tastes: Vec<&Taste> = seekers.iter().map(|seeker| &seeker.taste).collect();
-        let best = best_items(self.model, &tastes, n, |seeker, item| {
-            seekers[seeker].gate.admit(ids[item as usize]).is_ok()
+    /// The best `n` for each, of the items that pass their gate and `allows(place in seekers, item)`.
+    fn gather(&self, seekers: &[&Seeker], n: usize, allows: impl Fn(usize, ItemId) -> bool) -> Vec<Slate> {
+        let (ids, is_only_named) = (&self.model.items.ids, self.occasion.shortlist.is_some());
+        let admit = |number: usize, item| seekers[number].gate.admit(item).filter(|_| allows(number, item));
+        let searches: Vec<Search> = seekers
+            .iter()
+            .map(|seeker| Search { taste: &seeker.taste, n, named: &seeker.named, is_only_named })
+            .collect();
+        let best = best_items(self.model, &searches, |number, place, score| {
+            let (Seeker { gate, sway, .. }, item) =
+                (seekers[number], admit(number, ids[place as usize])?.id());
+            let mut parts = Parts::from([(Part::Interest, score)]);
+            sway.apply(item, &mut parts, gate);
+            // The search needs a worth that is no greater than the score.
+            Some(parts.sum().min(parts.sum() / sway.headroom()) as f32)
         });
-        let slate = |(seeker, best): (&Seeker, Vec<u32>)| {
-            let list =
-                |item| Some(Listed { item: seeker.gate.admit(item).ok()?, parts: self.parts(seeker, item) });
-            let mut slate: Slate = best.iter().filter_map(|&item| list(ids[item as usize])).collect();
-            if slate.len() < n || slate.iter().any(|listed| listed.parts.is_against()) {
-                slate.extend(self.unlearned().iter().copied().filter_map(list).take(n));
+        let slate = |(number, best): (usize, Vec<sought_linalg::Entry>)| {
+            let seeker = seekers[number];
+            let list = |item| Some(Listed { item: admit(number, item)?, parts: self.parts(seeker, item) });
+            let items = best
+                .iter()
+                .map(|entry| ids[entry.index as usize])
+                .chain(seeker.named_unlearned.iter().copied());
+            let mut slate: Slate = items.filter_map(list).collect();
+            if !is_only_named && slate.iter().filter(|listed| listed.parts.sum() > 0.0).count() < n {
+                let rest = self
+                    .unlearned()
+                    .iter()
+                    .filter(|item| seeker.named_unlearned.binary_search(item).is_err());
+                // All of these score the same, unless they are demoted.
+                let mut plain = 0;
+                slate.extend(rest.copied().filter_map(list).take_while(|listed| {
+                    plain += usize::from(listed.parts.get(Part::Demotion) == 0.0);
+                    plain <= n
+                }));
             }
-            slate.sort_by(|a, b| b.parts.score().total_cmp(&a.parts.score()));
+            self.sort(&mut slate);
             slate.truncate(n);
             slate
         };
-        seekers.iter().zip(best).map(slate).collect()
+        best.into_iter().enumerate().map(slate).collect()
     }
 
-    pub fn parts(&self, seeker: &Seeker, item: ItemId) -> Parts {
-        match self.model.items.place(item) {
-            Some(place) => seeker.taste.parts(self.model, place),
-            None if self.catalogue.item(item).is_some() => Parts::default(),
-            // It exists only because it was shown, which must not win it a place over any other.
-            None => Parts::from([(Part::NeverChosen, -4.0)]),
-        }
+    fn sort(&self, slate: &mut Slate) {
+        slate.sort_by(|a, b| {
+            b.parts
+                .sum()
+                .total_cmp(&a.parts.sum())
+                .then_with(|| self.tie_break(a.item()).cmp(&self.tie_break(b.item())))
+        });
     }
 
-    /// Splits the item's interest and intent among the person's choices, the greatest first.
-    pub fn because(&self, seeker: &Seeker, item: ItemId) -> Vec<Because> {
-        let shares = self.model.items.place(item).map(|place| seeker.taste.contributions(self.model, place));
-        let mut shares = shares.unwrap_or_default();
-        shares.retain(|share| share.value != 0.0);
-        shares.sort_by(|a, b| b.value.total_cmp(&a.value));
-        let ids = &self.model.items.ids;
-        shares
-            .iter()
-            .map(|share| Because { item: ids[share.index as usize], contribution: share.value.into() })
-            .collect()
+    fn tie_break(&self, item: ItemId) -> (Reverse<Option<Time>>, (u64, &str)) {
+        let catalogue = self.occasion.fold.catalogue;
+        (Reverse(catalogue.item(item).and_then(|item| item.published)), name_order(catalogue.name(item)))
     }
 
     fn unlearned(&self) -> &[ItemId] {
         self.unlearned.get_or_init(|| {
-            let mut ids: Vec<_> =
-                self.catalogue.ids().filter(|&id| self.model.items.place(id).is_none()).collect();
-            ids.sort_by_cached_key(|&id| name_order(self.catalogue.name(id)));
+            let is_unlearned = |&id: &ItemId| self.model.items.place(id).is_none();
+            let mut ids: Vec<_> = self.occasion.fold.catalogue.ids().filter(is_unlearned).collect();
+            ids.sort_by_cached_key(|&id| self.tie_break(id));
             ids
         })
     }

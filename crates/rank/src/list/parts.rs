@@ -15,6 +15,15 @@ pub enum Part {
     /// From what they chose last.
     Intent,
     Popularity,
+    Freshness,
+    /// To the request's context, or to what they follow for a purpose.
+    Relevance,
+    /// From a declaration, or for the next episode.
+    Lift,
+    Fatigue,
+    OpportunityCost,
+    Infeasibility,
+    Demotion,
     /// Puts last an item that was never imported and that nobody has chosen.
     NeverChosen,
     /// Lifts a sum that is near or below zero, so that every score is positive, in the same order.
@@ -45,12 +54,23 @@ impl Parts {
         lifting.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(&part, _)| part)
     }
 
-    /// Whether the item does worse than one of which nothing is known.
-    pub(super) fn is_against(&self) -> bool {
-        self.sum() < 0.0
+    pub fn get(&self, part: Part) -> f64 {
+        self.0[part as usize]
     }
 
-    fn sum(&self) -> f64 {
+    pub(super) fn add(&mut self, part: Part, value: f64) {
+        self.0[part as usize] += value;
+    }
+
+    /// Adds a share of the sum so far, if that is positive.
+    #[inline]
+    pub(super) fn scale(&mut self, part: Part, share: f64) {
+        if share != 0.0 {
+            self.add(part, share * self.sum().max(0.0));
+        }
+    }
+
+    pub(super) fn sum(&self) -> f64 {
         self.0.iter().sum()
     }
 }

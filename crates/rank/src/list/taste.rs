@@ -51,6 +51,8 @@ pub struct Weights {
     recent: f32,
     pub next: f32,
     pub popularity: f32,
+    /// The models make nothing of the person, who gets what is popular.
+    pub is_blank: bool,
 }
 
 impl Taste {
@@ -94,12 +96,13 @@ impl Taste {
         let lasting = settings.interest_weight * self.lasting.scale;
         let recent = settings.recent_interest_weight * self.recent.scale;
         let next = settings.intent_weight * self.next.scale;
-        let is_stranger = lasting + recent + next == 0.0;
+        let is_blank = lasting + recent + next == 0.0;
         Weights {
             lasting,
             recent,
             next,
-            popularity: if is_stranger { 1.0 } else { settings.popularity_weight },
+            popularity: if is_blank { 1.0 } else { settings.popularity_weight },
+            is_blank,
         }
     }
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use sought_core::stable_hash;
-use sought_linalg::Sparse;
+use sought_linalg::{Entry, Sparse};
 
 use crate::acts::Act;
 use crate::learn::pairs::Pairs;
 use crate::learn::{Corpus, Lesson, interest, transitions};
-use crate::list::{Scratch, Taste, best_items};
+use crate::list::{Scratch, Search, Taste, best_items};
 use crate::{Accuracy, Model, Settings, held_out_from};
 
 /// Above this, tuning learns from a sample of people, so that its cost stops growing.
@@ -119,9 +119,12 @@ impl Trial {
 }
 
 fn scores(model: &Model, tastes: &[Taste], judges: &[Judge]) -> Vec<f64> {
-    let lists = best_items(model, tastes, LIST_LENGTH, |person, item| !tastes[person].has_acted_on(item));
-    let ndcg = |(list, judge): (Vec<u32>, &Judge)| {
-        let hits = list.iter().map(|item| judge.chosen.contains(item));
+    let searches: Vec<Search> = tastes.iter().map(|taste| Search::of(taste, LIST_LENGTH)).collect();
+    let lists = best_items(model, &searches, |person, item, score| {
+        (!tastes[person].has_acted_on(item)).then_some(score)
+    });
+    let ndcg = |(list, judge): (Vec<Entry>, &Judge)| {
+        let hits = list.iter().map(|item| judge.chosen.contains(&item.index));
         Accuracy::of(hits, judge.chosen.len(), LIST_LENGTH).ndcg
     };
     lists.into_iter().zip(judges).map(ndcg).collect()

@@ -1,8 +1,9 @@
 //! Results as a person reads them.
 
+mod state;
+
 use sought_engine::{
-    Config, Erased, Evaluation, Exclusion, Explanation, Exported, Imported, List, Measures, ModelSummary,
-    Status, Time,
+    Config, Erased, Evaluation, Exported, Imported, List, Measures, Merged, ModelSummary, Status, Time,
 };
 use sought_sim::Demo;
 
@@ -15,6 +16,7 @@ pub trait Render {
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
+use row;
 
 impl Render for Imported {
     fn render(&self) -> String {
@@ -38,7 +40,17 @@ impl Render for Exported {
 
 impl Render for Erased {
     fn render(&self) -> String {
-        table([row!["People erased", self.people], row!["Events erased", self.events]])
+        table([
+            row!["People erased", self.people],
+            row!["Events erased", self.events],
+            row!["Declarations erased", self.declarations],
+        ])
+    }
+}
+
+impl Render for Merged {
+    fn render(&self) -> String {
+        table([row!["Events moved", self.events], row!["Declarations moved", self.declarations]])
     }
 }
 
@@ -71,6 +83,7 @@ impl Render for Status {
             row!["Format version", self.format_version],
             row!["People", self.people],
             row!["Events", self.events],
+            row!["Declarations", self.declarations],
             row!["Items", format!("{}, of which {} are in the catalogue", self.items, self.catalogued)],
             row!["Erasures", self.erasures],
         ]);
@@ -96,46 +109,6 @@ impl Render for List {
             ]
         });
         table([row!["#", "Item", title, "Score", "Reason"]].into_iter().chain(rows))
-    }
-}
-
-impl Render for Explanation {
-    fn render(&self) -> String {
-        let levels = self.state.levels;
-        let mut sections = vec![format!(
-            "State: {} (awareness {:.2}, interest {:.2}, intent {:.2})\n",
-            self.state.phase, levels.awareness, levels.interest, levels.intent
-        )];
-        if !self.evidence.is_empty() {
-            let rows = self.evidence.iter().map(|event| {
-                let deltas = [event.delta.awareness, event.delta.interest, event.delta.intent]
-                    .map(|delta| format!("{delta:+.3}"));
-                row![when(event.time), event.class, event.origin, deltas[0], deltas[1], deltas[2]]
-            });
-            sections.push(table(
-                [row!["Time", "Class", "Origin", "Awareness", "Interest", "Intent"]].into_iter().chain(rows),
-            ));
-        }
-        let parts = self.parts.iter().map(|(part, value)| row![format!("  {part}"), format!("{value:+.4}")]);
-        sections.push(format!("Score: {:.4}\n{}", self.score, table(parts)));
-        if !self.because.is_empty() {
-            let rows = self.because.iter().map(|because| {
-                row![
-                    format!("  {:+.4}", because.contribution),
-                    because.item,
-                    because.title.as_deref().unwrap_or_default()
-                ]
-            });
-            sections.push(format!("Because they chose:\n{}", table(rows)));
-        }
-        sections.extend(self.excluded_by.as_ref().map(|exclusion| match exclusion {
-            Exclusion::Consumed { time } => format!("Not listed: they have had it already ({})", when(*time)),
-            Exclusion::Unavailable => {
-                "Not listed: it is hidden, unpublished, expired or not in the catalogue".into()
-            }
-            Exclusion::Request => "Not listed: the request leaves it out".into(),
-        }));
-        sections.join("\n")
     }
 }
 

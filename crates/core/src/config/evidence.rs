@@ -1,17 +1,9 @@
-//! Every setting and its default. A config file gives only what it changes.
+//! How events are weighed.
 
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::Class;
-use crate::{Invalid, Span, limits};
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Config {
-    pub intentionality: Intentionality,
-    pub evidence: EvidenceRules,
-    pub training: Training,
-}
+use crate::{Invalid, Span};
 
 /// How far an event of each class was the person's own choice, from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,6 +99,8 @@ pub struct EvidenceRules {
     pub fatigue: f64,
     pub fatigue_half_life: Span,
     pub intent_half_life: Span,
+    /// A person is active with a target for this long after they last took it up.
+    pub active_for: Span,
     pub interest_half_life: Span,
     /// The share of interest that never fades.
     pub lasting_interest: f64,
@@ -130,81 +124,15 @@ impl Default for EvidenceRules {
             fatigue: 0.2,
             fatigue_half_life: Span::days(14),
             intent_half_life: Span::days(3),
+            active_for: Span::days(7),
             interest_half_life: Span::days(365),
             lasting_interest: 0.5,
         }
     }
 }
 
-/// A setting that is left out is chosen by `train`; one that is given is used as it is.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Training {
-    pub tune: bool,
-    pub seed: u64,
-    pub iterations: usize,
-    pub popularity_half_life: Span,
-    pub factors: Option<usize>,
-    pub regularisation: Option<f32>,
-    pub confidence: Option<f32>,
-    pub reach: Option<f32>,
-    pub backward: Option<f32>,
-    pub shrinkage: Option<f32>,
-    pub rarity: Option<f32>,
-    pub recency: Option<f32>,
-    pub interest_weight: Option<f32>,
-    pub intent_weight: Option<f32>,
-    pub recent_interest_weight: Option<f32>,
-    pub popularity_weight: Option<f32>,
-}
-
-impl Default for Training {
-    fn default() -> Self {
-        Self {
-            tune: true,
-            seed: 0,
-            iterations: 8,
-            popularity_half_life: Span::days(14),
-            factors: None,
-            regularisation: None,
-            confidence: None,
-            reach: None,
-            backward: None,
-            shrinkage: None,
-            rarity: None,
-            recency: None,
-            interest_weight: None,
-            intent_weight: None,
-            recent_interest_weight: None,
-            popularity_weight: None,
-        }
-    }
-}
-
-impl Config {
-    pub fn check(&self) -> Result<(), Invalid> {
-        for &class in Class::ALL {
-            Invalid::unless_share(class.into(), self.intentionality.of(class))?;
-        }
-        self.evidence.check()?;
-        self.training.check()
-    }
-
-    /// Whether an event of this class is a deliberate act.
-    #[inline]
-    pub fn is_deliberate(&self, class: Class) -> bool {
-        let intentionality = self.intentionality.of(class);
-        class != Class::Skip && intentionality >= self.evidence.gate && intentionality > 0.0
-    }
-
-    /// The kinds of exposure that this config lets count as interest. By default there are none.
-    pub fn exposures_that_count(&self) -> Vec<Class> {
-        Class::ALL.iter().copied().filter(|&class| class.is_exposure() && self.is_deliberate(class)).collect()
-    }
-}
-
 impl EvidenceRules {
-    fn check(&self) -> Result<(), Invalid> {
+    pub(super) fn check(&self) -> Result<(), Invalid> {
         let shares = [
             ("gate", self.gate),
             ("attention_visibility", self.attention_visibility),
@@ -223,35 +151,5 @@ impl EvidenceRules {
             ("rating_slope", self.rating_slope),
         ];
         amounts.into_iter().try_for_each(|(key, amount)| Invalid::unless_amount(key, amount))
-    }
-}
-
-impl Training {
-    pub fn check(&self) -> Result<(), Invalid> {
-        let factors = self.factors.unwrap_or(1);
-        Invalid::unless((1..=limits::FACTORS).contains(&factors), "factors", "must be from 1 to 1,024")?;
-        Invalid::unless((1..=1000).contains(&self.iterations), "iterations", "must be from 1 to 1,000")?;
-        let positive = [
-            ("regularisation", self.regularisation),
-            ("confidence", self.confidence),
-            ("reach", self.reach),
-            ("shrinkage", self.shrinkage),
-            ("recency", self.recency),
-        ];
-        for (key, value) in positive {
-            let sane = value.is_none_or(|value| (1e-3..=1e6).contains(&value));
-            Invalid::unless(sane, key, "must be from 0.001 to 1,000,000")?;
-        }
-        let shares = [
-            ("backward", self.backward),
-            ("rarity", self.rarity),
-            ("interest_weight", self.interest_weight),
-            ("intent_weight", self.intent_weight),
-            ("recent_interest_weight", self.recent_interest_weight),
-            ("popularity_weight", self.popularity_weight),
-        ];
-        shares
-            .into_iter()
-            .try_for_each(|(key, share)| Invalid::unless_share(key, share.unwrap_or_default().into()))
     }
 }

@@ -1,0 +1,137 @@
+//! Whom a list is for: what draws them, what sways them, and what they must not be shown.
+
+use sought_core::declaration::{Held, Type};
+use sought_core::{ItemId, Key};
+
+use super::sway::{Cause, Sway};
+use super::{Gate, Part, Parts, Person, Ranker, Search, Taste, best_items};
+use crate::acts::{Act, acts};
+
+/// A par is the score at this place among the items that the person has not acted on.
+const PAR_PLACE: usize = 10;
+/// A par is at least this share of their best score, and at least `SMALLEST_PAR`.
+const PAR_SHARE: f32 = 0.25;
+const SMALLEST_PAR: f32 = 0.01;
+
+pub struct Seeker<'a> {
+    pub gate: Gate<'a>,
+    pub(super) taste: Taste,
+    pub(super) sway: Sway<'a>,
+    /// The places of the items that a search must judge one by one, and those that have no place.
+    pub(super) named: Vec<u32>,
+    pub(super) named_unlearned: Vec<ItemId>,
+}
+
+/// How much of a score comes from one item that the person chose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Because {
+    pub item: ItemId,
+    pub contribution: f64,
+}
+
+impl<'a> Ranker<'a> {
+    pub fn seeker<'p>(&mut self, person: &'p Person) -> Seeker<'p>
+    where
+        'a: 'p,
+    {
+        let gate = Gate::new(self.occasion, person, None);
+        let sway = Sway::new(self.occasion, &person.evidence, &gate, self.model).with_lifts(&gate);
+        self.prepare(&self.acts_of(person), gate, sway)
+    }
+
+    /// Someone who has chosen `item` and nothing else, or nothing at all, with the person's refusals.
+    pub fn admirer_of<'p>(&mut self, item: Option<ItemId>, person: &'p Person) -> Seeker<'p>
+    where
+        'a: 'p,
+    {
+        let gate = Gate::new(self.occasion, person, item);
+        let sway = Sway::new(self.occasion, &person.evidence, &gate, self.model);
+        let act = item.and_then(|item| self.model.items.place(item)).map(Act::just_now);
+        self.prepare(act.as_slice(), gate, sway)
+    }
+
+    /// Their deliberate acts and the items that they said they like, but for those that they dislike.
+    fn acts_of(&self, person: &Person) -> Vec<Act> {
+        let place = |id| self.model.items.place(id);
+        let mut own = Vec::with_capacity(person.evidence.len());
+        own.extend(acts(&person.evidence, place));
+        let said = person
+            .standing
+            .held()
+            .iter()
+            .filter(|held| held.is_in_force() && held.declaration.event_id().is_none());
+        let on_item = |held: &Held| if let Key::Item(item) = held.key? { place(item) } else { None };
+        let (before, mut disliked) = (own.len(), Vec::new());
+        for (item, held) in said.filter_map(|held| Some((on_item(held)?, held))) {
+            if held.declaration.r#type == Type::Dislike {
+                disliked.push(item);
+            } else if held.declaration.r#type.lifts()
+                && held.declaration.purpose.is_none()
+                && held.weight > 0.0
+            {
+                own.push(Act { item, weight: held.weight as f32, time: held.declaration.time });
+            }
+        }
+        if own.len() > before || !disliked.is_empty() {
+            disliked.sort_unstable();
+            own.retain(|act| disliked.binary_search(&act.item).is_err());
+            own.sort_by_key(|act| act.time);
+        }
+        own
+    }
+
+    fn prepare<'p>(&mut self, acts: &[Act], gate: Gate<'p>, mut sway: Sway<'p>) -> Seeker<'p> {
+        let fold = &self.occasion.fold;
+        let taste = Taste::new(self.model, acts, fold.now, &fold.config.evidence, &mut self.scratch);
+        if sway.needs_par() {
+            let if_new = |_, item, score| (!taste.has_acted_on(item)).then_some(score);
+            let best = best_items(self.model, &[Search::of(&taste, PAR_PLACE)], if_new).concat();
+            let [first, last] =
+                [best.first(), best.last()].map(|entry| entry.map_or(0.0, |entry| entry.value));
+            sway.par = last.max(PAR_SHARE * first).max(SMALLEST_PAR).into();
+        }
+        let (mut named, mut named_unlearned) = (Vec::new(), Vec::new());
+        for item in self.occasion.shortlist.clone().unwrap_or_else(|| sway.raised().collect()) {
+            match self.model.items.place(item) {
+                Some(place) => named.push(place),
+                None => named_unlearned.push(item),
+            }
+        }
+        named.sort_unstable();
+        named.dedup();
+        named_unlearned.sort_unstable();
+        named_unlearned.dedup();
+        Seeker { gate, taste, sway, named, named_unlearned }
+    }
+
+    pub fn parts(&self, seeker: &Seeker, item: ItemId) -> Parts {
+        let place = self.model.items.place(item);
+        let mut parts = place.map_or_else(Parts::default, |place| seeker.taste.parts(self.model, place));
+        seeker.sway.apply(item, &mut parts, &seeker.gate);
+        // It exists only because it was shown, which must not win it a place over any other.
+        if place.is_none() && self.occasion.fold.catalogue.item(item).is_none() && parts.sum() <= 0.0 {
+            parts.add(Part::NeverChosen, -4.0);
+        }
+        parts
+    }
+
+    /// Splits the item's interest and intent among the person's choices, the greatest first.
+    pub fn because(&self, seeker: &Seeker, item: ItemId) -> Vec<Because> {
+        let shares = self.model.items.place(item).map(|place| seeker.taste.contributions(self.model, place));
+        let mut shares = shares.unwrap_or_default();
+        shares.retain(|share| share.value != 0.0);
+        shares.sort_by(|a, b| b.value.total_cmp(&a.value));
+        let ids = &self.model.items.ids;
+        shares
+            .iter()
+            .map(|share| Because { item: ids[share.index as usize], contribution: share.value.into() })
+            .collect()
+    }
+}
+
+impl Seeker<'_> {
+    /// What lifts the item most.
+    pub fn cause(&self, item: ItemId) -> Option<&Cause> {
+        self.sway.cause(item)
+    }
+}
