@@ -15,9 +15,8 @@ pub(crate) fn source_and_reason(
     let (item, parts) = (listed.item(), &listed.parts);
     let subject =
         |target: &Target| if target.kind == Kind::Item { "this".into() } else { target.name.clone() };
-    // A lift that has faded is no longer the reason.
-    let cause =
-        cause.filter(|_| parts.get(Part::Lift) > (parts.score() / 5.0).max(parts.get(Part::Relevance)));
+
+    let cause = cause.filter(|_| parts.get(Part::Lift) > parts.get(Part::Relevance));
     let (source, reason) = match (cause, parts.greatest()) {
         (Some(Cause::NextEpisode), _) => {
             let series = catalogue.item(item).and_then(|item| item.series.as_deref());

@@ -98,7 +98,7 @@ fn a_dislike_takes_the_neighbours_with_it_and_known_declined_does_not() {
         neighbours_after += count(&items(&format!("recommend {user} -n 20")));
     }
     assert!(
-        neighbours_before > 30 && neighbours_after * 10 <= neighbours_before * 4,
+        neighbours_before > 15 && neighbours_after * 10 <= neighbours_before * 4,
         "{neighbours_before} {neighbours_after}"
     );
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Invalid, Span};
 
-/// Lifts and demotions are in *pars*. A par is the score that takes an item into that person's top
-/// ten, so the numbers mean the same on any catalogue.
+/// So that they mean the same on any catalogue, a lift or a demotion is a multiple of the score that
+/// takes an item into that person's top ten, and a strong one is a multiple of their best score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ranking {
@@ -32,9 +32,9 @@ impl Default for Ranking {
     fn default() -> Self {
         Self {
             lift: 1.2,
-            strong_lift: 2.5,
+            strong_lift: 1.2,
             demotion: 1.0,
-            strong_demotion: 5.0,
+            strong_demotion: 2.0,
             freshness: 0.2,
             freshness_half_life: Span::days(7),
             group_fatigue: 0.3,

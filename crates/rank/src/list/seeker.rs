@@ -1,17 +1,19 @@
 //! Whom a list is for: what draws them, what sways them, and what they must not be shown.
 
+use std::cell::OnceCell;
+
 use sought_core::declaration::{Held, Type};
 use sought_core::{ItemId, Key};
 
-use super::sway::{Cause, Sway};
+use super::sway::{Cause, Sway, Yardstick};
 use super::{Gate, Part, Parts, Person, Ranker, Search, Taste, best_items};
+use crate::Model;
 use crate::acts::{Act, acts};
 
-/// A par is the score at this place among the items that the person has not acted on.
 const PAR_PLACE: usize = 10;
-/// A par is at least this share of their best score, and at least `SMALLEST_PAR`.
-const PAR_SHARE: f32 = 0.25;
-const SMALLEST_PAR: f32 = 0.01;
+/// As a share of the best score. In a small catalogue, anything is in the top ten.
+const SMALLEST_PAR: f64 = 0.4;
+const SMALLEST_BEST: f64 = 0.02;
 
 pub struct Seeker<'a> {
     pub gate: Gate<'a>,
@@ -34,9 +36,7 @@ impl<'a> Ranker<'a> {
     where
         'a: 'p,
     {
-        let gate = Gate::new(self.occasion, person, None);
-        let sway = Sway::new(self.occasion, &person.evidence, &gate, self.model).with_lifts(&gate);
-        self.prepare(&self.acts_of(person), gate, sway)
+        self.prepare(person, &self.acts_of(person), Gate::new(self.occasion, person, None), true)
     }
 
     /// Someone who has chosen `item` and nothing else, or nothing at all, with the person's refusals.
@@ -44,10 +44,8 @@ impl<'a> Ranker<'a> {
     where
         'a: 'p,
     {
-        let gate = Gate::new(self.occasion, person, item);
-        let sway = Sway::new(self.occasion, &person.evidence, &gate, self.model);
         let act = item.and_then(|item| self.model.items.place(item)).map(Act::just_now);
-        self.prepare(act.as_slice(), gate, sway)
+        self.prepare(person, act.as_slice(), Gate::new(self.occasion, person, item), false)
     }
 
     /// Their deliberate acts and the items that they said they like, but for those that they dislike.
@@ -80,16 +78,16 @@ impl<'a> Ranker<'a> {
         own
     }
 
-    fn prepare<'p>(&mut self, acts: &[Act], gate: Gate<'p>, mut sway: Sway<'p>) -> Seeker<'p> {
-        let fold = &self.occasion.fold;
-        let taste = Taste::new(self.model, acts, fold.now, &fold.config.evidence, &mut self.scratch);
-        if sway.needs_par() {
-            let if_new = |_, item, score| (!taste.has_acted_on(item)).then_some(score);
-            let best = best_items(self.model, &[Search::of(&taste, PAR_PLACE)], if_new).concat();
-            let [first, last] =
-                [best.first(), best.last()].map(|entry| entry.map_or(0.0, |entry| entry.value));
-            sway.par = last.max(PAR_SHARE * first).max(SMALLEST_PAR).into();
-        }
+    fn prepare<'p>(&mut self, person: &Person, acts: &[Act], gate: Gate<'p>, has_wishes: bool) -> Seeker<'p>
+    where
+        'a: 'p,
+    {
+        let (model, fold) = (self.model, &self.occasion.fold);
+        let taste = Taste::new(model, acts, fold.now, &fold.config.evidence, &mut self.scratch);
+        let yardstick = OnceCell::new();
+        let measure = || *yardstick.get_or_init(|| yardstick_of(&taste, model));
+        let sway = Sway::new(self.occasion, &person.evidence, &gate, model, &measure);
+        let sway = if has_wishes { sway.with_lifts(&gate, &measure) } else { sway };
         let (mut named, mut named_unlearned) = (Vec::new(), Vec::new());
         for item in self.occasion.shortlist.clone().unwrap_or_else(|| sway.raised().collect()) {
             match self.model.items.place(item) {
@@ -134,4 +132,12 @@ impl Seeker<'_> {
     pub fn cause(&self, item: ItemId) -> Option<&Cause> {
         self.sway.cause(item)
     }
+}
+
+fn yardstick_of(taste: &Taste, model: &Model) -> Yardstick {
+    let if_new = |_, item, score| (!taste.has_acted_on(item)).then_some(score);
+    let top = best_items(model, &[Search::of(taste, PAR_PLACE)], if_new).concat();
+    let [best, last] = [top.first(), top.last()].map(|entry| entry.map_or(0.0, |entry| entry.value.into()));
+    let best = SMALLEST_BEST.max(best);
+    Yardstick { par: last.max(SMALLEST_PAR * best), best }
 }

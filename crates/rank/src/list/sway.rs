@@ -13,6 +13,8 @@ use crate::Model;
 
 /// Older dislikes still exclude their item, but no longer demote those like it.
 const MOST_SPREADING_DISLIKES: usize = 200;
+/// A lift that has faded below this share is no longer given as the reason.
+const FAINTEST_CAUSE: f64 = 0.15;
 const HOUR: f64 = 3600.0;
 
 /// Why an item is lifted.
@@ -24,7 +26,18 @@ pub enum Cause {
     NextEpisode,
 }
 
-/// What bears on the items of one target. Lifts and demotions are in pars.
+/// What a person's scores are like, among the items that they have not acted on.
+#[derive(Clone, Copy)]
+pub(super) struct Yardstick {
+    /// The score that takes an item into their top ten.
+    pub par: f64,
+    pub best: f64,
+}
+
+/// It takes a search to find, and most lists never ask for it.
+pub(super) type Measure<'m> = &'m dyn Fn() -> Yardstick;
+
+/// What bears on the items of one target.
 #[derive(Clone, Default)]
 struct Pull {
     lift: f64,
@@ -38,17 +51,24 @@ struct Pull {
 pub(super) struct Sway<'a> {
     occasion: &'a Occasion<'a>,
     pulls: HashMap<Key, Pull>,
-    /// The score that takes an item into the person's top ten.
-    pub par: f64,
+    full_relevance: f64,
 }
 
 impl<'a> Sway<'a> {
     /// What holds items back, and the request's context.
-    pub fn new(occasion: &'a Occasion, evidence: &[Evidence], gate: &Gate, model: &Model) -> Self {
-        let (mut sway, fold) = (Self { occasion, pulls: HashMap::default(), par: 0.0 }, &occasion.fold);
+    pub fn new(
+        occasion: &'a Occasion,
+        evidence: &[Evidence],
+        gate: &Gate,
+        model: &Model,
+        measure: Measure,
+    ) -> Self {
+        let (mut sway, fold) =
+            (Self { occasion, pulls: HashMap::default(), full_relevance: 0.0 }, &occasion.fold);
         let ranking = &fold.config.ranking;
         for &key in &occasion.context {
             sway.pull(key).is_context = true;
+            sway.full_relevance = ranking.strong_lift * measure().best;
         }
         for (key, fatigue) in Fatigue::of_all(evidence, fold) {
             let share = if let Key::Item(_) = key { 1.0 } else { ranking.group_fatigue };
@@ -57,17 +77,19 @@ impl<'a> Sway<'a> {
         let mut disliked = Vec::new();
         for held in gate.standing.held().iter().rev().filter(|held| held.status == Status::InForce) {
             match (held.declaration.r#type, held.key) {
-                (Type::Less, Some(key)) => sway.demote(key, ranking.demotion * held.weight),
+                (Type::Less, Some(key)) => sway.demote(key, ranking.demotion * measure().par * held.weight),
                 (Type::Dislike, Some(Key::Item(item))) => {
                     disliked.extend(model.items.place(item).map(|place| (place, held.weight)))
                 }
-                (Type::Dislike, Some(key)) => sway.demote(key, ranking.strong_demotion * held.weight),
+                (Type::Dislike, Some(key)) => {
+                    sway.demote(key, ranking.strong_demotion * measure().best * held.weight)
+                }
                 _ => {}
             }
         }
         for (place, weight) in disliked.into_iter().take(MOST_SPREADING_DISLIKES) {
             for (neighbour, likeness) in model.neighbours(place) {
-                sway.demote(Key::Item(neighbour), ranking.demotion * weight * likeness);
+                sway.demote(Key::Item(neighbour), ranking.demotion * measure().par * weight * likeness);
             }
         }
         sway
@@ -75,8 +97,9 @@ impl<'a> Sway<'a> {
 
     /// Adds what the person asked for, and their next episodes. The `k`th newest of each sort has
     /// `1/√k` of the full lift, so that a long list of saves cannot take every slot.
-    pub fn with_lifts(mut self, gate: &Gate) -> Self {
+    pub fn with_lifts(mut self, gate: &Gate, measure: Measure) -> Self {
         let ranking = &self.occasion.fold.config.ranking;
+        let strong = || ranking.strong_lift * measure().best;
         let mut counts = HashMap::<Type, f64>::default();
         let is_wish =
             |held: &&Held| held.is_reminder() || (held.is_in_force() && held.declaration.r#type.lifts());
@@ -89,29 +112,22 @@ impl<'a> Sway<'a> {
             };
             if said.purpose.is_some() {
                 self.pull(key).has_purpose = true;
+                self.full_relevance = strong();
                 continue;
             }
             let is_strong =
                 said.target.kind == Kind::Item && (said.r#type == Type::Save || held.is_reminder());
-            let full = held.weight * if is_strong { ranking.strong_lift } else { ranking.lift };
+            let full = if is_strong { strong() } else { ranking.lift * measure().par };
             let count = counts.entry(said.r#type).and_modify(|count| *count += 1.0).or_insert(1.0);
             let cause = if held.is_reminder() { Cause::Reminder } else { Cause::Declared };
-            self.lift(key, full / count.sqrt(), cause(said.clone()));
+            self.lift(key, full, held.weight / count.sqrt(), cause(said.clone()));
         }
         for (count, episodes) in (1..).zip(&gate.bookmarks.next) {
             for &episode in episodes {
-                self.lift(
-                    Key::Item(episode),
-                    ranking.strong_lift / f64::from(count).sqrt(),
-                    Cause::NextEpisode,
-                );
+                self.lift(Key::Item(episode), strong(), f64::from(count).sqrt().recip(), Cause::NextEpisode);
             }
         }
         self
-    }
-
-    pub fn needs_par(&self) -> bool {
-        self.pulls.values().any(|pull| pull.raises() || pull.demotion > 0.0)
     }
 
     /// The items that may score above what the models and freshness give them, some perhaps twice.
@@ -143,8 +159,8 @@ impl<'a> Sway<'a> {
         if !self.pulls.is_empty() {
             let matched = self.pulls_on(item).filter(|pull| pull.is_context).count();
             let relevance = relevance(matched, request, self.pulls_on(item).any(|pull| pull.has_purpose));
-            parts.add(Part::Relevance, self.par * ranking.strong_lift * relevance);
-            parts.add(Part::Lift, self.par * greatest(|pull| pull.lift));
+            parts.add(Part::Relevance, self.full_relevance * relevance);
+            parts.add(Part::Lift, greatest(|pull| pull.lift));
             parts.scale(Part::Fatigue, -greatest(|pull| pull.fatigue));
         }
         let length = details.and_then(|item| item.duration).unwrap_or_default();
@@ -153,7 +169,7 @@ impl<'a> Sway<'a> {
             parts.scale(Part::Infeasibility, request.budget.feasibility(details) - 1.0);
         }
         if !self.pulls.is_empty() && !gate.standing.has_saved(item) {
-            parts.add(Part::Demotion, -self.par * greatest(|pull| pull.demotion));
+            parts.add(Part::Demotion, -greatest(|pull| pull.demotion));
         }
     }
 
@@ -165,15 +181,15 @@ impl<'a> Sway<'a> {
         self.pulls.entry(key).or_default()
     }
 
-    fn demote(&mut self, key: Key, pars: f64) {
+    fn demote(&mut self, key: Key, by: f64) {
         let pull = self.pull(key);
-        pull.demotion = pull.demotion.max(pars);
+        pull.demotion = pull.demotion.max(by);
     }
 
-    fn lift(&mut self, key: Key, pars: f64, cause: Cause) {
+    fn lift(&mut self, key: Key, full: f64, share: f64, cause: Cause) {
         let pull = self.pull(key);
-        if pars > pull.lift {
-            (pull.lift, pull.cause) = (pars, Some(cause));
+        if full * share > pull.lift {
+            (pull.lift, pull.cause) = (full * share, (share >= FAINTEST_CAUSE).then_some(cause));
         }
     }
 }
