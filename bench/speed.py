@@ -1,5 +1,6 @@
 """Time and memory. Each time is the best of three turns, taken in alternation with the peer's."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -35,6 +36,8 @@ class Size:
 
 def fresh_import(store: Path, log: Path) -> Run:
     shutil.rmtree(store, ignore_errors=True)
+    # So that earlier writes are not charged to this one.
+    os.sync()
     return sought(store, "import", "events", log)
 
 

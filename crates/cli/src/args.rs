@@ -158,7 +158,14 @@ pub struct Training {
 impl Training {
     pub fn request(&self, at: Option<Time>) -> TrainRequest {
         let Self { factors, iterations, no_tune, seed } = *self;
-        TrainRequest { factors, iterations, tune: no_tune.then_some(false), seed, at }
+        TrainRequest {
+            factors,
+            iterations,
+            tune: no_tune.then_some(false),
+            seed,
+            at,
+            ..TrainRequest::default()
+        }
     }
 }
 

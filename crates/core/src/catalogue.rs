@@ -3,9 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{Item, Kind, Names, Target, Time};
+
+const NEVER: Range<Time> = Time::START..Time::START;
 
 /// An item's number in one store. It follows the order of arrival, so no result may depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -28,7 +31,6 @@ pub enum Key {
 /// The items that were imported, and those that only events mention.
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
-    /// A number that is no longer in use has an empty name.
     names: Names,
     entries: Vec<Entry>,
     described: usize,
@@ -45,55 +47,75 @@ struct Entry {
     item: Option<Arc<Item>>,
     available: Range<Time>,
     memberships: Range<u32>,
+    is_named: bool,
 }
 
 #[derive(Clone, Debug)]
 struct Group {
     /// A label has none.
     kind: Option<Kind>,
+    /// In order.
     members: Vec<ItemId>,
 }
 
 impl Catalogue {
-    /// Gives the next number to `name`.
-    pub fn push(&mut self, name: &str, item: Option<Item>) -> ItemId {
-        let (id, start) = (ItemId(self.names.push(name)), self.memberships.len() as u32);
-        if let Some(item) = &item {
-            self.described += 1;
-            self.has_dates |= item.published.is_some();
-            item.groups().for_each(|(kind, name)| self.join(id, Some(kind), &kind.identity(name)));
-            item.labels.iter().for_each(|label| self.join(id, None, &label_identity(label)));
+    /// Adds the item with the next number, or replaces an earlier one. An empty name retires its number.
+    pub fn set(&mut self, id: ItemId, name: &str, item: Option<Item>, is_deleted: bool) {
+        if id.index() == self.entries.len() {
+            self.names.push(name);
+            self.entries.push(Entry { item: None, available: NEVER, memberships: 0..0, is_named: true });
+        } else if name.is_empty() {
+            self.names.retire(id.0);
         }
-        let unless_unnamed = Time::START..if name.is_empty() { Time::START } else { Time::END };
-        self.entries.push(Entry {
-            available: item.as_ref().map_or(unless_unnamed, Item::availability),
-            memberships: start..self.memberships.len() as u32,
-            item: item.map(Arc::new),
-        });
-        id
+        let memberships = self.regroup(id, item.as_ref());
+        let is_named = !name.is_empty();
+        let otherwise = if is_named && !is_deleted { Time::START..Time::END } else { NEVER };
+        self.described = self.described + usize::from(item.is_some()) - usize::from(self.item(id).is_some());
+        self.has_dates |= item.as_ref().is_some_and(|item| item.published.is_some());
+        let available = item.as_ref().map_or(otherwise, Item::availability);
+        self.entries[id.index()] = Entry { item: item.map(Arc::new), available, memberships, is_named };
     }
 
-    fn join(&mut self, id: ItemId, kind: Option<Kind>, identity: &str) {
-        let number = self.group_names.intern(identity);
-        self.groups.resize_with(self.group_names.len(), || Group { kind, members: Vec::new() });
-        let members = &mut self.groups[number as usize].members;
-        if members.last() != Some(&id) {
-            members.push(id);
-            self.memberships.push(number);
-        }
-    }
+    /// Moves the item to the groups of its new details, and returns its place in `memberships`.
+    fn regroup(&mut self, id: ItemId, item: Option<&Item>) -> Range<u32> {
+        let groups =
+            item.into_iter().flat_map(Item::groups).map(|(kind, name)| (Some(kind), kind.identity(name)));
+        let labels =
+            item.into_iter().flat_map(|item| &item.labels).map(|label| (None, label_identity(label)));
+        let number = |(kind, identity): (Option<Kind>, String)| {
+            let number = self.group_names.intern(&identity);
+            self.groups.resize_with(self.group_names.len(), || Group { kind, members: Vec::new() });
+            number
+        };
+        let mut seen = HashSet::default();
+        let numbers: Vec<u32> =
+            groups.chain(labels).map(number).filter(|&number| seen.insert(number)).collect();
 
-    pub fn intern(&mut self, name: &str) -> ItemId {
-        self.find(name).unwrap_or_else(|| self.push(name, None))
+        let old = self.entries[id.index()].memberships.clone();
+        let before = &self.memberships[old.start as usize..old.end as usize];
+        if before == numbers {
+            return old;
+        }
+        for &group in before.iter().chain(&numbers) {
+            let members = &mut self.groups[group as usize].members;
+            match (members.binary_search(&id), seen.contains(&group)) {
+                (Ok(place), false) => _ = members.remove(place),
+                (Err(place), true) => members.insert(place, id),
+                _ => {}
+            }
+        }
+        self.memberships.extend(&numbers);
+        (self.memberships.len() - numbers.len()) as u32..self.memberships.len() as u32
     }
 
     pub fn find(&self, name: &str) -> Option<ItemId> {
         self.names.find(name).map(ItemId)
     }
 
+    /// It is empty if the number is no longer in use.
     #[inline]
     pub fn name(&self, id: ItemId) -> &str {
-        self.names.name(id.0)
+        if self.entries[id.index()].is_named { self.names.name(id.0) } else { "" }
     }
 
     #[inline]
@@ -178,8 +200,36 @@ impl Catalogue {
         self.has_dates
     }
 
+    /// Whether it was deleted, and has not been added again.
+    pub fn is_deleted(&self, id: ItemId) -> bool {
+        let entry = &self.entries[id.index()];
+        entry.item.is_none() && entry.available.is_empty()
+    }
+
     pub fn has_groups(&self) -> bool {
         !self.groups.is_empty()
+    }
+}
+
+/// Numbers for names that a catalogue may lack, without changing it.
+pub struct Numbering<'a> {
+    catalogue: &'a Catalogue,
+    added: Names,
+}
+
+impl<'a> Numbering<'a> {
+    pub fn new(catalogue: &'a Catalogue) -> Self {
+        Self { catalogue, added: Names::default() }
+    }
+
+    pub fn number(&mut self, name: &str) -> ItemId {
+        self.catalogue
+            .find(name)
+            .unwrap_or_else(|| ItemId(self.catalogue.id_count() as u32 + self.added.intern(name)))
+    }
+
+    pub fn added(&self) -> impl Iterator<Item = (ItemId, &str)> {
+        (self.catalogue.id_count() as u32..).map(ItemId).zip(self.added.iter())
     }
 }
 

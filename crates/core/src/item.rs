@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
 
-use crate::limits::{check_id, check_text, check_vector};
+use crate::limits::{check_count, check_id, check_text, check_vector};
 use crate::{Invalid, Kind, Time};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Item {
     pub item: String,
@@ -74,6 +76,7 @@ impl Item {
             ("labels", &self.labels),
         ];
         for (field, ids) in ids {
+            check_count(field, ids.len())?;
             ids.iter().try_for_each(|id| check_id(field, id))?;
         }
         let texts = [
@@ -99,6 +102,33 @@ impl Item {
         Invalid::unless_share("importance", self.importance.unwrap_or_default())?;
         check_vector("cover_vector", &self.cover_vector)?;
         check_vector("content_vector", &self.content_vector)
+    }
+
+    /// The fields that have a value.
+    pub fn fields(&self) -> Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(fields)) => fields,
+            _ => unreachable!("an item is an object of plain values"),
+        }
+    }
+
+    /// The item with the fields that `patch` gives. A null clears a field.
+    pub fn patched(&self, patch: &Map<String, Value>) -> Result<Self, Invalid> {
+        let mut fields = self.fields();
+        for (name, value) in patch {
+            // The other fields read a null as empty by themselves.
+            match (value, name.as_str()) {
+                (
+                    Value::Null,
+                    "hidden" | "cover_vector" | "content_vector" | "creators" | "topics" | "entities"
+                    | "labels",
+                ) => fields.remove(name),
+                _ => fields.insert(name.clone(), value.clone()),
+            };
+        }
+        let item: Self = serde_path_to_error::deserialize(Value::from(fields))
+            .map_err(|error| Invalid::new("item", format!("has a bad field: {error}")))?;
+        item.check().map(|()| item)
     }
 
     /// The groups that it is in.

@@ -18,7 +18,7 @@ mod target;
 mod text;
 mod time;
 
-pub use catalogue::{Catalogue, ItemId, Key};
+pub use catalogue::{Catalogue, ItemId, Key, Numbering};
 pub use config::Config;
 pub use invalid::{Invalid, choose};
 pub use item::Item;

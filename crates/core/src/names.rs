@@ -48,6 +48,14 @@ impl Names {
         self.find(name).unwrap_or_else(|| self.push(name))
     }
 
+    /// From now on, its name is not found.
+    pub fn retire(&mut self, number: u32) {
+        let hash = self.hasher.hash_one(self.name(number));
+        if let Ok(entry) = self.numbers.find_entry(hash, |&other| other == number) {
+            entry.remove();
+        }
+    }
+
     /// Gives `name` the next number, without looking for it.
     pub fn push(&mut self, name: &str) -> u32 {
         let number = self.len() as u32;

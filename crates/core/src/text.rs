@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::de::{Error, Unexpected, Visitor};
 
-/// Implements serde by `Display` and `FromStr`. With `number`, a bare number is read as if that
+/// Implements serde and a JSON schema by `Display` and `FromStr`. With `number`, a bare number is read as if that
 /// text followed it.
 macro_rules! serde_as_text {
     ($type:ty, $expected:literal $(, number: $unit:literal)?) => {
@@ -19,7 +19,19 @@ macro_rules! serde_as_text {
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
                 let unit = None$(.or(Some($unit)))?;
-                from.deserialize_any($crate::text::Parse { expected: $expected, unit, into: Default::default() })
+                let parse = $crate::text::Parse { expected: $expected, unit, into: Default::default() };
+                if from.is_human_readable() { from.deserialize_any(parse) } else { from.deserialize_str(parse) }
+            }
+        }
+
+        impl utoipa::ToSchema for $type {}
+
+        impl utoipa::PartialSchema for $type {
+            fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+                use utoipa::openapi::schema::{ObjectBuilder, SchemaType, Type};
+                let unit: Option<&str> = None$(.or(Some($unit)))?;
+                let types = SchemaType::from_iter([Type::String].into_iter().chain(unit.map(|_| Type::Number)));
+                ObjectBuilder::new().schema_type(types).description(Some($expected)).into()
             }
         }
     };

@@ -96,6 +96,14 @@ impl std::ops::Add<Span> for Time {
     }
 }
 
+impl std::ops::Sub<Span> for Time {
+    type Output = Self;
+
+    fn sub(self, span: Span) -> Self {
+        Self::from_micros(self.micros().saturating_sub(span.0))
+    }
+}
+
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         Timestamp::from_microsecond(self.micros()).map_err(|_| fmt::Error)?.fmt(f)
@@ -140,7 +148,7 @@ impl Span {
         Self(minutes.saturating_mul(60 * SECOND))
     }
 
-    pub fn from_seconds(seconds: f64) -> Self {
+    pub const fn from_seconds(seconds: f64) -> Self {
         Self((seconds * SECOND as f64).round() as i64)
     }
 
@@ -179,8 +187,8 @@ impl FromStr for Span {
     }
 }
 
-serde_as_text!(Time, "a time", number: "");
-serde_as_text!(Span, "a length of time", number: "s");
+serde_as_text!(Time, "a time, as RFC 3339 or Unix time", number: "");
+serde_as_text!(Span, "a length of time such as `7d`, or seconds", number: "s");
 
 #[cfg(test)]
 mod tests {

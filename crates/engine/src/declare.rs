@@ -1,10 +1,11 @@
 //! Making and withdrawing declarations.
 
-use sought_core::declaration::{Declaration, EVENT_PREFIX};
+use sought_core::declaration::{Declaration, EVENT_PREFIX, Type};
 use sought_core::evidence::{Baselines, Fold};
+use sought_core::ledger::History;
 use sought_core::limits::check_id;
-use sought_core::{Invalid, Time};
-use sought_store::{Erasures, Transaction};
+use sought_core::{Invalid, Target, Time};
+use sought_store::Transaction;
 
 use crate::{Engine, Error, Result};
 
@@ -24,7 +25,7 @@ impl Engine {
             if store.declaration(&store.person(&declaration.user)?, &declaration.id)?.is_none() {
                 declaration.time.get_or_insert(now);
             }
-            match self.store_declaration(store, &store.erasures()?, declaration, now)? {
+            match self.store_declaration(store, declaration, now)? {
                 Stored::New(declaration) | Stored::Known(declaration) => Ok(declaration),
                 Stored::Forgotten => {
                     Err(Invalid::new("time", "must be after this person was forgotten").into())
@@ -49,25 +50,58 @@ impl Engine {
         })
     }
 
+    /// Ends all that the person has said of a target, or all of one type. That includes what a later
+    /// statement replaced, which would otherwise come back.
+    pub fn withdraw_all(
+        &self,
+        user: &str,
+        r#type: Option<Type>,
+        target: &Target,
+    ) -> Result<Vec<Declaration>> {
+        check_id("user", user)?;
+        let now = crate::now(None);
+        self.store.write(|store| {
+            let history = store.history(user)?;
+            let stored = history.declarations.iter().map(|said| Declaration::clone(said));
+            let mut all: Vec<_> = stored.chain(self.declared_by_events(store, &history)?).collect();
+            all.retain(|said| {
+                let is_live = said.withdrawn.is_none_or(|withdrawn| withdrawn > now);
+                is_live && said.target == *target && r#type.is_none_or(|r#type| said.r#type == r#type)
+            });
+            for declaration in &mut all {
+                declaration.withdraw(now);
+                store.put_declaration(declaration)?;
+            }
+            Ok(all)
+        })
+    }
+
+    /// Those that have not been withdrawn.
+    fn declared_by_events(&self, store: &Transaction, history: &History) -> Result<Vec<Declaration>> {
+        let catalogue = &*self.catalogue(store)?;
+        let fold = Fold { config: &self.config, catalogue, baselines: &Baselines::default(), now: Time::END };
+        let events = fold.evidence(history)?;
+        let declared = events
+            .iter()
+            .filter_map(|event| Declaration::of_event(&history.user, event, catalogue).transpose());
+        Ok(declared.collect::<std::result::Result<_, _>>()?)
+    }
+
     fn declared_by_event(&self, store: &Transaction, user: &str, id: &str) -> Result<Option<Declaration>> {
         let (id, history) = (id.strip_prefix(EVENT_PREFIX).unwrap_or(id), store.history(user)?);
         if let Some(withdrawn) = store.declaration(&history.user, &format!("{EVENT_PREFIX}{id}"))? {
             return Ok(Some(withdrawn));
         }
-        let catalogue = &*self.catalogue(store)?;
-        let fold = Fold { config: &self.config, catalogue, baselines: &Baselines::default(), now: Time::END };
-        let event = fold.evidence(&history)?.into_iter().find(|event| event.fact.printed_id() == id);
-        Ok(event.map(|event| Declaration::of_event(&history.user, &event, catalogue)).transpose()?.flatten())
+        Ok(self.declared_by_events(store, &history)?.into_iter().find(|said| said.event_id() == Some(id)))
     }
 
     pub(crate) fn store_declaration(
         &self,
         store: &Transaction,
-        erasures: &Erasures,
         mut declaration: Declaration,
         now: Time,
     ) -> Result<Stored> {
-        if erasures.time(&declaration.user).is_some_and(|erased| declaration.time <= Some(erased)) {
+        if store.erased_at(&declaration.user)?.is_some_and(|erased| declaration.time <= Some(erased)) {
             return Ok(Stored::Forgotten);
         }
         declaration.identify();
@@ -91,11 +125,9 @@ impl Engine {
             declaration.half_life = sent.half_life.or(known.half_life);
             declaration.importance = sent.importance.or(known.importance);
             if (Declaration { withdrawn: known.withdrawn, ..declaration.clone() }) != known {
-                Invalid::unless(
-                    sent.user != person,
-                    "id",
-                    "is already used by another declaration of this person",
-                )?;
+                if sent.user == person {
+                    return Err(Error::ReusedId(sent.id));
+                }
                 let mut renamed = Declaration { id: String::new(), ..sent };
                 renamed.identify();
                 return self.file_under(store, person, Declaration { user: person.into(), ..renamed }, now);

@@ -15,8 +15,20 @@ pub enum Error {
     File(#[from] sought_formats::Error),
     #[error("there is no item `{0}`")]
     UnknownItem(String),
+    #[error("this person has no event `{0}`")]
+    UnknownEvent(String),
+    #[error("there is no key `{0}`")]
+    UnknownKey(String),
+    #[error("there is no model {0}; `sought models list` shows those that are kept")]
+    UnknownModel(i64),
+    #[error("the id `{0}` is already used by this person, for other content")]
+    ReusedId(String),
     #[error("this person has no declaration `{0}`")]
     UnknownDeclaration(String),
+    #[error("too many slates are waiting to be written")]
+    Backlog,
+    #[error("an operator chose the model in use, so it stays")]
+    Pinned,
     #[error("{0}")]
     NothingToEvaluate(&'static str),
     #[error(
@@ -34,13 +46,16 @@ pub enum Error {
 impl Error {
     /// Whether the caller's input is at fault, and not the engine or its machine.
     pub fn is_bad_input(&self) -> bool {
-        !matches!(
-            self,
-            Self::Store(_)
-                | Self::Diverged
-                | Self::NotWiped
-                | Self::File(sought_formats::Error::Write { .. })
-        )
+        match self {
+            Self::Store(error) => {
+                matches!(error, sought_store::Error::Exists(_) | sought_store::Error::Foreign(_))
+            }
+            Self::Diverged
+            | Self::NotWiped
+            | Self::Backlog
+            | Self::File(sought_formats::Error::Write { .. }) => false,
+            _ => true,
+        }
     }
 
     pub(crate) fn damaged(problem: impl ToString) -> Self {

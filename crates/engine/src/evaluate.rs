@@ -10,12 +10,12 @@ use sought_core::evidence::{Evidence, Fold};
 use sought_core::ledger::{Arrivals, History};
 use sought_core::limits::check_list_length;
 use sought_core::request::ListRequest;
-use sought_core::{Catalogue, ItemId, Span, Time};
+use sought_core::{ItemId, Numbering, Span, Time};
 use sought_formats::{Preset, Reader};
 use sought_rank::{Accuracy, Occasion, Slate, held_out_from};
 use sought_store::Transaction;
 
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Length, Snapshot};
 use crate::{Engine, Error, Result, TrainRequest};
 
 #[derive(Clone, Debug)]
@@ -104,8 +104,15 @@ impl Engine {
         let (config, catalogue) = (self.training_config(&request.training)?, self.catalogue(store)?);
         let (corpus, baselines) = self.corpus(store, &catalogue, now, cut)?;
         let model = Arc::new(sought_rank::train(&corpus, baselines, &config, now, &self.progress).model);
-        let snapshot =
-            Snapshot { config: &config, catalogue, model, model_id: None, unlearned: Arc::default(), now };
+        let snapshot = Snapshot {
+            config: &config,
+            catalogue,
+            model,
+            model_id: None,
+            unlearned: Arc::default(),
+            now,
+            _turn: None,
+        };
 
         let judge_share = |histories: &[History]| {
             let cases = histories.iter().map(|history| {
@@ -131,14 +138,14 @@ impl Engine {
         request: &EvaluateRequest,
         now: Time,
     ) -> Result<Vec<Outcome>> {
-        let snapshot = self.snapshot(store, now)?;
+        let snapshot = self.snapshot(store, Some(now), Length::Long)?;
         if snapshot.model_id.is_none() {
             return Err(Error::NothingToEvaluate("there is no model to test; run `train` first"));
         }
         // Items that only the test mentions get numbers too, and count as misses.
-        let mut catalogue = Catalogue::clone(&snapshot.catalogue);
-        let arrivals = Arrivals::new(reader.events(path)?.records.0, &mut catalogue);
-        let test_fold = Fold { catalogue: &catalogue, now: Time::END, ..snapshot.fold() };
+        let mut numbering = Numbering::new(&snapshot.catalogue);
+        let arrivals = Arrivals::new(reader.events(path)?.records.0, |name| numbering.number(name));
+        let test_fold = Fold { now: Time::END, ..snapshot.fold() };
         let (people, mut outcomes): (Vec<_>, _) = (arrivals.people().collect(), Vec::new());
         for group in people.chunks(4096) {
             (self.progress)("Evaluating", outcomes.len() as u64, people.len() as u64);

@@ -5,25 +5,27 @@ use sought_core::request::ListRequest;
 use sought_core::state::{Reckoning, State};
 use sought_core::{Kind, Target};
 use sought_rank::{Exclusion, Parts};
+use utoipa::ToSchema;
 
 use crate::{Engine, Result};
 
 const MOST_CONTRIBUTIONS: usize = 10;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Explanation {
     pub state: State,
     /// Its deltas add up to the state.
     pub evidence: Vec<Reckoning>,
     pub score: f64,
     /// They add up to the score.
+    #[schema(value_type = std::collections::BTreeMap<String, f64>)]
     pub parts: Parts,
     /// The person's choices that do most for the score.
     pub because: Vec<Contribution>,
     pub excluded_by: Option<Exclusion>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Contribution {
     pub item: String,
     pub title: Option<String>,
@@ -31,7 +33,7 @@ pub struct Contribution {
 }
 
 /// A state, with what made it so.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Account {
     #[serde(flatten)]
     pub state: State,
@@ -41,7 +43,7 @@ pub struct Account {
 
 impl Engine {
     pub fn state(&self, user: &str, target: &Target, request: &ListRequest) -> Result<Account> {
-        let (snapshot, history) = self.load(Some(user), request)?;
+        let (snapshot, history) = self.store.read(|store| self.load(store, Some(user), request))?;
         let occasion = snapshot.occasion(request);
         let person = occasion.person(&history)?;
         let (state, evidence) =
@@ -51,7 +53,7 @@ impl Engine {
 
     /// How the item stands for a list made for `request`.
     pub fn explain(&self, user: &str, item: &str, request: &ListRequest) -> Result<Explanation> {
-        let (snapshot, history) = self.load(Some(user), request)?;
+        let (snapshot, history) = self.store.read(|store| self.load(store, Some(user), request))?;
         let (target, occasion) = (Target::new(Kind::Item, item), snapshot.occasion(request));
         let (item, person, mut ranker) =
             (snapshot.item(item)?, occasion.person(&history)?, snapshot.ranker(&occasion));

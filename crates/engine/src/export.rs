@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use serde::Serialize;
-use sought_core::Time;
 use sought_core::event::Event;
-use sought_core::ledger::History;
+use sought_core::ledger::{History, Slate, SlateId};
+use sought_core::{Catalogue, Time};
 use sought_formats::{
     Cell, DECLARATIONS, ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField, Writer, event_cells,
 };
 use sought_store::Transaction;
 
+use crate::slates::{SLOTS, ServedSlot};
+use crate::snapshot::Length;
 use crate::{Engine, Result};
 
 const EVIDENCE: Schema = &[
@@ -41,6 +43,10 @@ pub enum Export<'a> {
     Declarations {
         user: Option<&'a str>,
     },
+    /// A row for each slot.
+    Slates {
+        user: Option<&'a str>,
+    },
     Items,
     Erasures,
 }
@@ -57,18 +63,21 @@ impl Engine {
             Export::Events { .. } => EVENTS,
             Export::Evidence { .. } => EVIDENCE,
             Export::Declarations { .. } => DECLARATIONS,
+            Export::Slates { .. } => SLOTS,
             Export::Items => ITEMS,
             Export::Erasures => ERASURES,
         };
         let mut out = Writer::create(path, schema)?;
+        self.flush_slates()?;
         self.store.read(|store| match what {
             Export::Events { user } => self.export_events(store, user, &mut out),
-            Export::Evidence { user, at } => self.export_evidence(store, user, crate::now(at), &mut out),
+            Export::Evidence { user, at } => self.export_evidence(store, user, at, &mut out),
             Export::Declarations { user } => self.each_history(store, user, |history| {
                 let mut declarations: Vec<_> = history.declarations.iter().collect();
                 declarations.sort_by_key(|declaration| (declaration.time, &declaration.id));
                 Ok(declarations.into_iter().try_for_each(|declaration| out.record(declaration))?)
             }),
+            Export::Slates { user } => self.export_slates(store, user, &mut out),
             Export::Items => {
                 let catalogue = self.catalogue(store)?;
                 let mut items: Vec<_> = catalogue.items().collect();
@@ -78,7 +87,7 @@ impl Engine {
             Export::Erasures => Ok(store
                 .erasures()?
                 .iter()
-                .try_for_each(|(hash, time)| out.row([Cell::Text(hash), Cell::Time(time)]))?),
+                .try_for_each(|(hash, time)| out.row([Cell::Text(hash), Cell::Time(*time)]))?),
         })?;
         Ok(Exported { rows: out.finish()? })
     }
@@ -86,25 +95,35 @@ impl Engine {
     fn export_events(&self, store: &Transaction, user: Option<&str>, out: &mut Writer) -> Result<()> {
         let catalogue = self.catalogue(store)?;
         self.each_history(store, user, |history| {
-            for fact in history.facts()? {
-                let (id, item) = (fact.printed_id(), fact.item.map(|item| catalogue.name(item)));
-                let mut event =
-                    Event { user: Some(&history.user), item, time: fact.time, details: fact.details()? };
-                event.details.id = Some(&id);
-                out.row(event_cells(&event))?;
-            }
-            Ok(())
+            each_event(history, &catalogue, |event| Ok(out.row(event_cells(event))?))
         })
+    }
+
+    fn export_slates(&self, store: &Transaction, user: Option<&str>, out: &mut Writer) -> Result<()> {
+        let catalogue = self.catalogue(store)?;
+        let mut write =
+            |slates: &[Slate]| ServedSlot::of(slates, &catalogue).try_for_each(|slot| out.record(&slot));
+        if let Some(user) = user {
+            let mut slates = store.slates_of(&store.person(user)?, u32::MAX)?;
+            slates.reverse();
+            return Ok(write(&slates)?);
+        }
+        let mut slates = store.slates_after(SlateId::default())?;
+        while let Some(last) = slates.last() {
+            write(&slates)?;
+            slates = store.slates_after(last.id)?;
+        }
+        Ok(())
     }
 
     fn export_evidence(
         &self,
         store: &Transaction,
         user: Option<&str>,
-        now: Time,
+        at: Option<Time>,
         out: &mut Writer,
     ) -> Result<()> {
-        let snapshot = self.snapshot(store, now)?;
+        let snapshot = self.snapshot(store, at, Length::Long)?;
         self.each_history(store, user, |history| {
             for evidence in snapshot.fold().evidence(history)? {
                 out.row([
@@ -144,4 +163,18 @@ impl Engine {
             ),
         }
     }
+}
+
+/// Visits a person's events in order, each with its id.
+pub(crate) fn each_event(
+    history: &History,
+    catalogue: &Catalogue,
+    mut visit: impl FnMut(&Event) -> Result<()>,
+) -> Result<()> {
+    history.facts()?.into_iter().try_for_each(|fact| {
+        let (id, item) = (fact.printed_id(), fact.item.map(|item| catalogue.name(item)));
+        let mut event = Event { user: Some(&history.user), item, time: fact.time, details: fact.details()? };
+        event.details.id = Some(&id);
+        visit(&event)
+    })
 }

@@ -1,18 +1,19 @@
-//! Erasing people.
+//! Erasing people and events.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
-use sought_core::ledger::History;
+use sought_core::ledger::{EventId, Fact, History};
 use sought_core::limits::check_id;
 use sought_core::{ItemId, Time};
 use sought_formats::{Forgotten, Preset, Reader};
 use sought_store::Transaction;
+use utoipa::ToSchema;
 
 use crate::{Engine, Error, Result};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Erased {
     /// Those who had any events or declarations.
     pub people: u64,
@@ -36,25 +37,36 @@ impl Engine {
         )
     }
 
+    /// Deletes one event. Unlike `forget`, it does not keep the event from being sent again.
+    pub fn delete_event(&self, user: &str, id: &str) -> Result<()> {
+        self.store.write(|store| {
+            match delete_facts(store, &store.history(user)?, |fact| Ok(fact.id == EventId::given(id)))? {
+                0 => Err(Error::UnknownEvent(id.into())),
+                _ => Ok(()),
+            }
+        })
+    }
+
     fn forget_all(&self, people: &[Forgotten]) -> Result<Erased> {
         let erased = self.store.write(|store| {
-            let (erasures, mut erased) = (store.erasures()?, Erased::default());
+            let mut erased = Erased::default();
             for user in people.iter().filter_map(|person| person.user.as_deref()) {
                 let (users, latest) = erase(store, user, Time::END, &mut erased)?;
                 // A fact from a fast clock must not be able to come back either.
                 let time = latest.unwrap_or(Time::START).max(crate::now(None));
-                users.iter().try_for_each(|user| store.add_erasure(&erasures.hash(user), time))?;
+                users.iter().try_for_each(|user| store.add_erasure(&store.person_hash(user), time))?;
             }
             let replayed: BTreeMap<_, _> =
                 people.iter().filter_map(|person| person.hash.as_deref().zip(person.time)).collect();
             for user in if replayed.is_empty() { Vec::new() } else { store.users()? } {
-                if let Some(&time) = replayed.get(erasures.hash(&user).as_str()) {
+                if let Some(&time) = replayed.get(store.person_hash(&user).as_str()) {
                     erase(store, &user, time, &mut erased)?;
                 }
             }
             replayed.into_iter().try_for_each(|(hash, time)| store.add_erasure(hash, time))?;
             Result::Ok(erased)
         })?;
+        self.flush_slates()?;
         (self.progress)("Wiping the store's files", 0, 0);
         if self.store.scrub()? { Ok(erased) } else { Err(Error::NotWiped) }
     }
@@ -67,22 +79,45 @@ fn erase(
     until: Time,
     erased: &mut Erased,
 ) -> Result<(Vec<String>, Option<Time>)> {
-    let history = store.history(user)?;
-    let facts = history.facts()?;
-    let (gone, kept) = facts.split_at(facts.partition_point(|fact| fact.time <= Some(until)));
-    let mut mentions = BTreeMap::<ItemId, i64>::new();
-    gone.iter().filter_map(|fact| fact.item).for_each(|item| *mentions.entry(item).or_default() -= 1);
-    store.count_mentions(mentions)?;
-    store.delete_history(&history.user)?;
-    store.add_run(&history.user, kept.len() as u64, &History::pack(kept))?;
-    let (unsaid, later): (Vec<_>, _) = history.declarations.iter().partition(|said| said.time <= Some(until));
-    later.into_iter().try_for_each(|said| store.put_declaration(said))?;
-
-    erased.people += u64::from(gone.len() + unsaid.len() > 0);
-    erased.events += gone.len() as u64;
-    erased.declarations += unsaid.len() as u64;
-    let mut users = store.take_visitors(&history.user)?;
+    let (history, mut latest) = (store.history(user)?, None);
+    let mut is_due = |time: Option<Time>| {
+        latest = latest.max(time.filter(|&time| time <= until));
+        time <= Some(until)
+    };
+    let events = delete_facts(store, &history, |fact| Ok(is_due(fact.time)))?;
+    let unsaid: Vec<_> = history.declarations.iter().filter(|said| is_due(said.time)).collect();
+    unsaid.iter().try_for_each(|said| store.delete_declaration(said))?;
+    store.delete_slates_of(&history.user, until)?;
+    let mut users = store.visitors(&history.user)?;
+    store.delete_visitors(&history.user)?;
     users.push(history.user.clone());
-    let times = gone.last().map(|fact| fact.time).into_iter().chain(unsaid.iter().map(|said| said.time));
-    Ok((users, times.flatten().max()))
+
+    erased.people += u64::from(events > 0 || !unsaid.is_empty());
+    erased.events += events;
+    erased.declarations += unsaid.len() as u64;
+    Ok((users, latest))
+}
+
+/// Deletes the events that `is_gone` picks, and says how many.
+pub(crate) fn delete_facts(
+    store: &Transaction,
+    history: &History,
+    mut is_gone: impl FnMut(&Fact) -> Result<bool>,
+) -> Result<u64> {
+    let (mut kept, mut gone, mut mentions) = (Vec::new(), 0, BTreeMap::<ItemId, i64>::new());
+    for fact in history.facts()? {
+        if is_gone(&fact)? {
+            gone += 1;
+            fact.item.into_iter().for_each(|item| *mentions.entry(item).or_default() -= 1);
+        } else {
+            kept.push(fact);
+        }
+    }
+    if gone > 0 {
+        store.delete_runs(&history.user)?;
+        store.add_run(&history.user, kept.len() as u64, &History::pack(&kept))?;
+        store.count_mentions(mentions)?;
+        store.count_changes(gone)?;
+    }
+    Ok(gone)
 }

@@ -17,6 +17,8 @@
 //!
 //! Each module is one use case, and each does the same: load, apply the rules, commit.
 
+mod access;
+mod cache;
 mod declare;
 mod error;
 mod evaluate;
@@ -25,9 +27,13 @@ mod export;
 mod forget;
 mod import;
 mod merge;
+mod models;
 mod overlap;
+mod person;
 mod reason;
 mod recommend;
+mod retention;
+mod slates;
 mod snapshot;
 mod status;
 mod train;
@@ -36,6 +42,7 @@ use std::path::Path;
 
 pub use sought_core::declaration::{Declaration, Type};
 pub use sought_core::event::{Action, Event, Trigger};
+pub use sought_core::ledger::SlateId;
 pub use sought_core::request::{Budget, Filter, ListRequest};
 pub use sought_core::state::{Phase, Reckoning, State};
 pub use sought_core::{Config, Invalid, Item, Kind, Span, Target, Time};
@@ -43,6 +50,8 @@ pub use sought_formats::{Mapping, Preset};
 pub use sought_rank::{Exclusion, Part, Parts, Settings, Validation};
 use sought_store::Store;
 
+pub use self::access::{Issuer, KeyRecord, NewKey, Scope, Token};
+use self::cache::Cache;
 pub use self::error::Error;
 pub use self::evaluate::{EvaluateRequest, Evaluation, Measures};
 pub use self::explain::{Account, Contribution, Explanation};
@@ -50,10 +59,14 @@ pub use self::export::{Export, Exported};
 pub use self::forget::Erased;
 pub use self::import::{ImportRequest, Imported};
 pub use self::merge::Merged;
-pub use self::recommend::{List, Recommendation};
-use self::snapshot::Cache;
+pub use self::models::KeptModel;
+pub use self::person::Holdings;
+pub use self::recommend::{List, Order, Recommendation};
+pub use self::retention::Pruned;
+use self::slates::Outbox;
+pub use self::slates::ServedSlot;
 pub use self::status::Status;
-pub use self::train::{ModelSummary, TrainRequest};
+pub use self::train::{Learned, ModelSummary, TrainRequest};
 
 type Result<T> = std::result::Result<T, Error>;
 type Listener = dyn Fn(&str, u64, u64) + Send + Sync;
@@ -61,7 +74,9 @@ type Listener = dyn Fn(&str, u64, u64) + Send + Sync;
 pub struct Engine {
     store: Store,
     config: Config,
+    config_hash: u64,
     cache: Cache,
+    outbox: Outbox,
     progress: Box<Listener>,
 }
 
@@ -83,17 +98,44 @@ impl Engine {
     }
 
     /// Long work calls `listener` with its task, the amount done, and the total or 0.
-    pub fn on_progress(self, listener: impl Fn(&str, u64, u64) + Send + Sync + 'static) -> Self {
-        Self { progress: Box::new(listener), ..self }
+    pub fn on_progress(mut self, listener: impl Fn(&str, u64, u64) + Send + Sync + 'static) -> Self {
+        self.progress = Box::new(listener);
+        self
     }
 
     pub fn config(&self) -> &Config {
         &self.config
     }
 
-    fn with_store(store: Store, config: Config) -> Self {
-        Self { store, config, cache: Cache::default(), progress: Box::new(|_, _, _| {}) }
+    /// Copies the store to a new file, while it stays in use.
+    pub fn backup(&self, to: &Path) -> Result<()> {
+        self.flush_slates()?;
+        Ok(self.store.backup(to)?)
     }
+
+    /// Makes a store from a backup, in a directory that has none.
+    pub fn restore(backup: &Path, directory: &Path) -> Result<()> {
+        Ok(sought_store::restore(backup, directory)?)
+    }
+
+    fn with_store(store: Store, config: Config) -> Self {
+        let config_hash = sought_core::stable_hash(serde_json::to_vec(&config).expect("plain values"), 0);
+        let (cache, outbox) = Default::default();
+        Self { store, config, config_hash, cache, outbox, progress: Box::new(|_, _, _| {}) }
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        // Whoever needs to know that it worked has called this already.
+        let _ = self.flush_slates();
+    }
+}
+
+fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    bytes
 }
 
 /// The time that a request gives, or else the clock's.

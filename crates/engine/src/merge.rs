@@ -5,11 +5,12 @@ use sought_core::Invalid;
 use sought_core::declaration::Declaration;
 use sought_core::ledger::Settled;
 use sought_core::limits::check_id;
+use utoipa::ToSchema;
 
 use crate::{Engine, Result};
 
 /// What came over from the visitor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Merged {
     pub events: u64,
     pub declarations: u64,
@@ -29,7 +30,7 @@ impl Engine {
             }
             Invalid::unless(visit.user == visitor, "from", "was already merged into another person")?;
             let settled = Settled::of_visitor(&visit, &person)?;
-            store.delete_history(visitor)?;
+            store.delete_runs(visitor)?;
             store.add_run(&person.user, settled.imported, &settled.run)?;
             // An event that both had is now one.
             let before = visit.facts()?.into_iter().filter_map(|fact| Some((fact.item?, -1)));
@@ -42,6 +43,7 @@ impl Engine {
                     .filter(|_| settled.duplicates > 0),
             )?;
             for declaration in &visit.declarations {
+                store.delete_declaration(declaration)?;
                 self.file_under(store, &person.user, Declaration::clone(declaration), crate::now(None))?;
             }
             store.add_visitor(visitor, &person.user)?;

@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use serde::Serialize;
-use sought_core::ItemId;
-use sought_core::ledger::History;
+use serde_json::{Map, Value};
+use sought_core::ledger::{History, Slate, SlateId, Slot};
 use sought_core::request::ListRequest;
-use sought_formats::{Cell, Kind, Schema, SchemaField, Writer};
-use sought_rank::{Listed, Ranker, Seeker};
+use sought_core::{Invalid, Item};
+use sought_formats::{Cell, ITEMS, Kind, Schema, SchemaField, Writer};
+use sought_rank::{Listed, Seeker};
+use utoipa::ToSchema;
 
 use crate::reason::{label, source_and_reason};
-use crate::snapshot::Snapshot;
+use crate::snapshot::Length;
 use crate::{Engine, Exported, Result};
 
 const ROWS: Schema = &[
@@ -20,7 +22,20 @@ const ROWS: Schema = &[
     SchemaField::new("score", Kind::Number),
 ];
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// Whom a list is for, and what becomes of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Order<'a> {
+    pub user: Option<&'a str>,
+    /// Asks for what goes with this item. Then there need be no `user`.
+    pub similar_to: Option<&'a str>,
+    /// Asks for the page after this one.
+    pub after: Option<SlateId>,
+    pub is_preview: bool,
+    /// The item fields to give with each recommendation.
+    pub include: &'a [String],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct List {
     /// The id under which the list was recorded, if it was.
     pub slate: Option<String>,
@@ -29,7 +44,7 @@ pub struct List {
     pub items: Vec<Recommendation>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Recommendation {
     pub item: String,
     pub title: Option<String>,
@@ -40,31 +55,89 @@ pub struct Recommendation {
     /// The chance of this item in this slot.
     pub propensity: f64,
     pub reason: String,
+    /// The item's fields that were asked for.
+    #[serde(flatten)]
+    #[schema(ignore)]
+    pub fields: Map<String, Value>,
 }
 
 impl Engine {
+    /// Only looks: nothing is recorded.
     pub fn recommend(&self, user: &str, request: &ListRequest) -> Result<List> {
-        let (snapshot, history) = self.load(Some(user), request)?;
-        let occasion = snapshot.occasion(request);
-        let (person, mut ranker) = (occasion.person(&history)?, snapshot.ranker(&occasion));
-        let seeker = ranker.seeker(&person);
-        Ok(snapshot.list(&ranker, &seeker, request, |item| {
-            Some(format!(
-                "Because you chose {}",
-                label(&snapshot.catalogue, ranker.because(&seeker, item).first()?.item)
-            ))
-        }))
+        self.serve(&Order { user: Some(user), is_preview: true, ..Order::default() }, request)
     }
 
-    /// What goes with `item`. Given a person, it leaves out what they must not be shown.
+    /// What goes with `item`, without what the person must not be shown. Nothing is recorded.
     pub fn similar(&self, item: &str, user: Option<&str>, request: &ListRequest) -> Result<List> {
-        let (snapshot, history) = self.load(user, request)?;
-        let (item, occasion) = (snapshot.item(item)?, snapshot.occasion(request));
+        self.serve(&Order { user, similar_to: Some(item), is_preview: true, ..Order::default() }, request)
+    }
+
+    /// Makes a list and, unless it is a preview, records it as a slate.
+    pub fn serve(&self, order: &Order, request: &ListRequest) -> Result<List> {
+        order.check()?;
+        let (snapshot, history, met) = self.store.read(|store| {
+            let (snapshot, history) = self.load(store, order.user, request)?;
+            let met = self.just_met(store, order, &history, snapshot.now)?;
+            Result::Ok((snapshot, history, met))
+        })?;
+        let similar_to = order.similar_to.map(|name| snapshot.item(name)).transpose()?;
+        let mut occasion = snapshot.occasion(request);
+        occasion.leave_out(met.into_iter().chain(similar_to));
         let (person, mut ranker) = (occasion.person(&history)?, snapshot.ranker(&occasion));
-        let seeker = ranker.admirer_of(Some(item), &person);
-        Ok(snapshot.list(&ranker, &seeker, request, |_| {
-            Some(format!("Goes with {}", label(&snapshot.catalogue, item)))
-        }))
+        let seeker = if similar_to.is_some() {
+            ranker.admirer_of(similar_to, &person)
+        } else {
+            ranker.seeker(&person)
+        };
+        let listed = ranker.slates(std::slice::from_ref(&seeker)).concat();
+
+        let catalogue = &*snapshot.catalogue;
+        let from_taste = |item| match similar_to {
+            Some(anchor) => Some(format!("Goes with {}", label(catalogue, anchor))),
+            None => Some(format!(
+                "Because you chose {}",
+                label(catalogue, ranker.because(&seeker, item).first()?.item)
+            )),
+        };
+        let describe = |(rank, listed): (usize, &Listed)| {
+            let item = listed.item();
+            let (source, reason) =
+                source_and_reason(listed, seeker.cause(item), &request.context, catalogue, || {
+                    from_taste(item)
+                });
+            Recommendation {
+                item: catalogue.name(item).into(),
+                title: catalogue.title(item).map(String::from),
+                rank,
+                score: listed.parts.score(),
+                source,
+                propensity: 1.0,
+                reason,
+                fields: included(order.include, catalogue.item(item)),
+            }
+        };
+        let items: Vec<Recommendation> = (1..).zip(&listed).map(describe).collect();
+        let slot = |(listed, shown): (&Listed, &Recommendation)| Slot {
+            item: listed.item(),
+            score: shown.score,
+            source: shown.source.into(),
+            propensity: shown.propensity,
+        };
+        let slate = (!order.is_preview).then(|| Slate {
+            id: SlateId::default(),
+            user: order.user.map(|_| history.user.clone()),
+            time: snapshot.now,
+            surface: request.surface.clone(),
+            session: request.session.clone(),
+            similar_to,
+            after: order.after,
+            budget: request.budget,
+            model: snapshot.model_id,
+            config_hash: self.config_hash,
+            slots: listed.iter().zip(&items).map(slot).collect(),
+        });
+        let slate = slate.map(|slate| self.record_slate(slate)).transpose()?;
+        Ok(List { slate: slate.map(|id| id.to_string()), model: snapshot.model_id, items })
     }
 
     /// Writes a list for everyone in the store, as rows of user, item, rank and score.
@@ -72,7 +145,7 @@ impl Engine {
         request.check()?;
         let mut out = Writer::create(path, ROWS)?;
         self.store.read(|store| {
-            let snapshot = self.snapshot(store, crate::now(request.at))?;
+            let snapshot = self.snapshot(store, request.at, Length::Long)?;
             let occasion = snapshot.occasion(request);
             let lists = |histories: &[History]| {
                 let people = histories.iter().map(|history| Ok(occasion.person(history)?));
@@ -100,31 +173,20 @@ impl Engine {
     }
 }
 
-impl Snapshot<'_> {
-    fn list(
-        &self,
-        ranker: &Ranker,
-        seeker: &Seeker,
-        request: &ListRequest,
-        because: impl Fn(ItemId) -> Option<String>,
-    ) -> List {
-        let describe = |(rank, listed): (usize, Listed)| {
-            let item = listed.item();
-            let (source, reason) =
-                source_and_reason(&listed, seeker.cause(item), &request.context, &self.catalogue, || {
-                    because(item)
-                });
-            Recommendation {
-                item: self.catalogue.name(item).into(),
-                title: self.catalogue.title(item).map(String::from),
-                rank,
-                score: listed.parts.score(),
-                source,
-                propensity: 1.0,
-                reason,
-            }
-        };
-        let slate = ranker.slates(std::slice::from_ref(seeker)).into_iter().flatten();
-        List { slate: None, model: self.model_id, items: (1..).zip(slate).map(describe).collect() }
+impl Order<'_> {
+    fn check(&self) -> Result<()> {
+        Invalid::unless(self.user.is_some() || self.similar_to.is_some(), "user", "is required")?;
+        if self.include.iter().all(|name| ITEMS.iter().any(|field| field.name == name)) {
+            return Ok(());
+        }
+        let fields: Vec<_> = ITEMS.iter().map(|field| field.name).collect();
+        Err(Invalid::new("include", format!("must name only {}", fields.join(", "))).into())
     }
+}
+
+fn included(names: &[String], item: Option<&Item>) -> Map<String, Value> {
+    let mut fields = item.filter(|_| !names.is_empty()).map(Item::fields).unwrap_or_default();
+    // A recommendation has these two already.
+    fields.retain(|name, _| names.contains(name) && name != "item" && name != "title");
+    fields
 }

@@ -1,7 +1,8 @@
 //! What every reading call starts from: the catalogue and the model, as one transaction sees them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::RwLockReadGuard;
 use rayon::prelude::*;
 use sought_core::evidence::Fold;
 use sought_core::ledger::History;
@@ -19,32 +20,12 @@ const GROUP_BYTES: usize = 8 << 20;
 /// People whom one thread takes at a time: enough to share each pass over the item vectors.
 const SHARE: usize = 96;
 
-#[derive(Default)]
-pub(crate) struct Cache {
-    catalogue: Latest<Catalogue>,
-    model: Latest<Model>,
+/// Whether a change to the catalogue should wait for the work to end.
+pub(crate) enum Length {
+    Short,
+    Long,
 }
 
-/// A value that is loaded again when its version changes, as it may through another process.
-struct Latest<T>(Mutex<Option<(i64, Arc<T>)>>);
-
-impl<T> Default for Latest<T> {
-    fn default() -> Self {
-        Self(Mutex::new(None))
-    }
-}
-
-impl<T> Latest<T> {
-    fn get(&self, version: i64, load: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*latest {
-            Some((held, value)) if *held == version => Ok(value.clone()),
-            _ => Ok(latest.insert((version, Arc::new(load()?))).1.clone()),
-        }
-    }
-}
-
-#[derive(Clone)]
 pub(crate) struct Snapshot<'a> {
     pub config: &'a Config,
     pub catalogue: Arc<Catalogue>,
@@ -53,6 +34,8 @@ pub(crate) struct Snapshot<'a> {
     pub model_id: Option<i64>,
     pub unlearned: Arc<Unlearned>,
     pub now: Time,
+    /// It is last, so that it is let go after the catalogue.
+    pub _turn: Option<RwLockReadGuard<'a, ()>>,
 }
 
 impl Snapshot<'_> {
@@ -79,35 +62,46 @@ impl Snapshot<'_> {
 }
 
 impl Engine {
-    /// Call it before the transaction writes any item, or the cache could keep what is rolled back.
+    /// Call it before the transaction writes any item.
     pub(crate) fn catalogue(&self, store: &Transaction) -> Result<Arc<Catalogue>> {
-        self.cache.catalogue.get(store.catalogue_revision()?, || Ok(store.catalogue()?))
+        self.cache.catch_up(store, &store.head()?)?;
+        Ok(self.cache.catalogue())
     }
 
-    pub(crate) fn snapshot(&self, store: &Transaction, now: Time) -> Result<Snapshot<'_>> {
-        let catalogue = self.catalogue(store)?;
-        let model_id = store.published_model()?.map(|(id, _)| id);
-        let model = match model_id {
-            Some(id) => self
-                .cache
-                .model
-                .get(id, || postcard::from_bytes(&store.model_bytes(id)?).map_err(Error::damaged))?,
-            None => {
-                let (corpus, baselines) = self.corpus(store, &catalogue, now, |evidence| evidence.len())?;
-                Arc::new(Model::of_popularity(&corpus, baselines, &self.config))
-            }
+    pub(crate) fn snapshot(
+        &self,
+        store: &Transaction,
+        at: Option<Time>,
+        length: Length,
+    ) -> Result<Snapshot<'_>> {
+        let (head, now) = (store.head()?, crate::now(at));
+        self.cache.catch_up(store, &head)?;
+        let count = || {
+            let (corpus, baselines) =
+                self.corpus(store, &self.cache.catalogue(), now, |evidence| evidence.len())?;
+            Ok(Model::of_popularity(&corpus, baselines, &self.config))
         };
-        Ok(Snapshot { config: &self.config, catalogue, model, model_id, unlearned: Arc::default(), now })
+        let (model_id, model) = match self.cache.model(store, &head)? {
+            Some(published) => (Some(published.id), published.model),
+            None => (None, self.cache.popularity(&head, at, count)?),
+        };
+        // After the model, so that the catalogue has every item that the model has.
+        let _turn = matches!(length, Length::Short).then(|| self.cache.take_turn());
+        let (catalogue, unlearned) = self.cache.catalogue_for(model_id);
+        Ok(Snapshot { config: &self.config, catalogue, model, model_id, unlearned, now, _turn })
     }
 
     /// What a call about one person needs from the store.
-    pub(crate) fn load(&self, user: Option<&str>, request: &ListRequest) -> Result<(Snapshot<'_>, History)> {
+    pub(crate) fn load(
+        &self,
+        store: &Transaction,
+        user: Option<&str>,
+        request: &ListRequest,
+    ) -> Result<(Snapshot<'_>, History)> {
         user.map(|user| check_id("user", user)).transpose()?;
         request.check()?;
-        self.store.read(|store| {
-            let history = user.map(|user| store.history(user)).transpose()?;
-            Ok((self.snapshot(store, crate::now(request.at))?, history.unwrap_or_default()))
-        })
+        let history = user.map(|user| store.history(user)).transpose()?;
+        Ok((self.snapshot(store, request.at, Length::Short)?, history.unwrap_or_default()))
     }
 
     /// Gives everyone's histories to `work`, a few at a time on all cores, and its results to

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::{Engine, Error, ModelSummary, Result};
+use crate::models::model_in_use;
+use crate::{Engine, ModelSummary, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Status {
@@ -23,10 +24,8 @@ impl Engine {
     pub fn status(&self) -> Result<Status> {
         self.store.read(|store| {
             let (totals, catalogue) = (store.totals()?, self.catalogue(store)?);
-            let summary = |(model, text): (i64, String)| {
-                serde_json::from_str(&text).map(|summary| ModelSummary { model, ..summary })
-            };
-            let (items, catalogued) = (catalogue.ids().count(), catalogue.items().count());
+            let (items, catalogued) =
+                (catalogue.ids().filter(|&id| !catalogue.is_deleted(id)).count(), catalogue.items().count());
             let counted = self.config.exposures_that_count().into_iter();
             let mut warnings: Vec<_> = counted
                 .map(|class| {
@@ -48,8 +47,8 @@ impl Engine {
                 declarations: totals.declarations,
                 items,
                 catalogued,
-                erasures: store.erasures()?.iter().len(),
-                model: store.published_model()?.map(summary).transpose().map_err(Error::damaged)?,
+                erasures: store.erasures()?.len(),
+                model: model_in_use(store)?,
                 warnings,
             })
         })

@@ -53,6 +53,11 @@ impl Model {
             && links.chain(self.popularity.iter()).all(|value| value.is_finite())
     }
 
+    /// Does now what the first list would otherwise wait for.
+    pub fn warm_up(&self) {
+        self.index();
+    }
+
     pub(crate) fn remembered_neighbours(&self, place: u32) -> &OnceLock<Box<[ItemId]>> {
         &self.neighbours.get_or_init(|| vec![OnceLock::new(); self.items()])[place as usize]
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use sought_core::config::Training;
+use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Settings {
     pub factors: usize,
     pub regularisation: f32,
@@ -26,6 +27,27 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Uses these for what the config leaves open, in place of tuning.
+    pub fn fill(self, open: &mut Training) {
+        open.tune = false;
+        open.factors.get_or_insert(self.factors);
+        for (place, value) in [
+            (&mut open.regularisation, self.regularisation),
+            (&mut open.confidence, self.confidence),
+            (&mut open.reach, self.reach),
+            (&mut open.backward, self.backward),
+            (&mut open.shrinkage, self.shrinkage),
+            (&mut open.rarity, self.rarity),
+            (&mut open.recency, self.recency),
+            (&mut open.interest_weight, self.interest_weight),
+            (&mut open.intent_weight, self.intent_weight),
+            (&mut open.recent_interest_weight, self.recent_interest_weight),
+            (&mut open.popularity_weight, self.popularity_weight),
+        ] {
+            place.get_or_insert(value);
+        }
+    }
+
     /// What the config gives, and for the rest, values that do well on most logs.
     pub fn untuned(given: &Training) -> Self {
         Self {

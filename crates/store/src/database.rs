@@ -1,127 +1,157 @@
-//! Opening a store, and its transactions.
+//! A store, and its transactions.
 
-use std::fs::DirBuilder;
-use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use parking_lot::Mutex;
+use rusqlite::{Connection, OpenFlags};
 
-use crate::Error;
-
-pub const FORMAT_VERSION: i64 = 1;
-const FILE: &str = "sought.db";
-const APPLICATION_ID: i64 = i32::from_be_bytes(*b"SGHT") as i64;
-/// How long a writer waits for another, which may be in the middle of a large import.
-const PATIENCE: Duration = Duration::from_secs(600);
+use crate::journal::{Journals, View};
+use crate::writer::Writer;
+use crate::{Error, file};
 
 pub struct Store {
-    connection: Mutex<Connection>,
+    /// A store in memory has none, and reads through its writer.
+    file: Option<PathBuf>,
+    writer: Writer,
+    idle_readers: Mutex<Vec<Connection>>,
+    secret: [u8; 32],
+    pub(crate) journals: Journals,
 }
 
 /// One consistent view of the store.
 pub struct Transaction<'a> {
-    pub(crate) sql: rusqlite::Transaction<'a>,
+    pub(crate) sql: &'a Connection,
+    pub(crate) store: &'a Store,
+    pub(crate) journal: RefCell<Option<View>>,
+}
+
+/// The counters by which a cache knows that it is behind.
+#[derive(Clone, Copy, Debug)]
+pub struct Head {
+    /// Rises when writes that a cache may have seen are undone.
+    pub epoch: u64,
+    pub catalogue_revision: i64,
+    /// How many events were ever added or deleted.
+    pub changes: u64,
+    pub model: Option<i64>,
+    /// Rises when `model` changes.
+    pub publication: i64,
+    /// An operator chose the model.
+    pub is_pinned: bool,
 }
 
 impl Store {
     pub fn exists(directory: &Path) -> bool {
-        directory.join(FILE).exists()
+        file::in_directory(directory).exists()
     }
 
     /// Opens the store in `directory`, creating it, for its owner alone, if there is none.
     pub fn open(directory: &Path) -> Result<Self, Error> {
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        let created = builder.recursive(true).create(directory);
-        created.map_err(|source| Error::Create { path: directory.into(), source })?;
-        let file = directory.join(FILE);
-        Self::prepare(Connection::open(&file)?, &file)
+        file::create_directory(directory)?;
+        // Readers open it later, perhaps from another working directory.
+        let file = std::path::absolute(file::in_directory(directory));
+        let file = file.map_err(|source| Error::Create { path: directory.into(), source })?;
+        Self::new(file::prepare(&file)?, Some(file))
     }
 
     pub fn in_memory() -> Result<Self, Error> {
-        Self::prepare(Connection::open_in_memory()?, Path::new(""))
+        Self::new(file::prepare(Path::new(":memory:"))?, None)
     }
 
-    fn prepare(mut connection: Connection, file: &Path) -> Result<Self, Error> {
-        connection.busy_timeout(PATIENCE)?;
-        let blank = is_blank(&connection.transaction()?, file)?;
-        connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")?;
-        if blank {
-            // A run is a few kilobytes, and large pages take fewer system calls to write and scan.
-            connection.pragma_update(None, "page_size", 32_768)?;
-            use_write_ahead_log(&connection)?;
-            let creation = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            if is_blank(&creation, file)? {
-                creation.execute_batch(include_str!("schema.sql"))?;
-                creation.pragma_update(None, "application_id", APPLICATION_ID)?;
-                creation.pragma_update(None, "user_version", FORMAT_VERSION)?;
-            }
-            creation.commit()?;
-        }
-        Ok(Self { connection: Mutex::new(connection) })
+    fn new(connection: Connection, file: Option<PathBuf>) -> Result<Self, Error> {
+        let secret = connection.query_one("SELECT secret FROM store", [], |row| row.get(0))?;
+        let (idle_readers, journals) = Default::default();
+        Ok(Self { file, writer: Writer::new(connection), idle_readers, secret, journals })
     }
 
+    /// Readers wait neither for each other nor for a writer.
     pub fn read<T, E: From<Error>>(&self, work: impl FnOnce(&Transaction) -> Result<T, E>) -> Result<T, E> {
-        self.transact(TransactionBehavior::Deferred, work)
+        self.with_reader(|sql| {
+            execute(sql, "BEGIN")?;
+            let result = work(&self.transaction(sql));
+            let ended = execute(sql, "ROLLBACK");
+            result.and_then(|value| Ok(ended.map(|()| value)?))
+        })
     }
 
-    /// Stores all that `work` did, durably, or none of it.
+    /// Stores all that `work` did, durably, or none of it. Writes that overlap share one commit.
     pub fn write<T, E: From<Error>>(&self, work: impl FnOnce(&Transaction) -> Result<T, E>) -> Result<T, E> {
-        self.transact(TransactionBehavior::Immediate, work)
+        self.writer.write(|sql| work(&self.transaction(sql)))
     }
 
     /// Rewrites the files, so that no deleted byte is left in a page or in the log. Returns false
     /// if a reader kept the log from being emptied.
     pub fn scrub(&self) -> Result<bool, Error> {
-        let connection = self.connection();
-        connection.execute_batch("VACUUM")?;
-        Ok(!connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))?)
+        self.writer.alone(|sql| {
+            sql.execute_batch("VACUUM")?;
+            Ok(!sql.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))?)
+        })
     }
 
-    fn transact<T, E: From<Error>>(
-        &self,
-        behaviour: TransactionBehavior,
-        work: impl FnOnce(&Transaction) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let mut connection = self.connection();
-        let sql = connection.transaction_with_behavior(behaviour).map_err(Error::from)?;
-        let transaction = Transaction { sql };
-        let result = work(&transaction)?;
-        transaction.sql.commit().map_err(Error::from)?;
-        Ok(result)
+    /// Copies the store to a new file, while others go on using it.
+    pub fn backup(&self, to: &Path) -> Result<(), Error> {
+        self.with_reader(|sql| file::copy(sql, to))
     }
 
-    fn connection(&self) -> MutexGuard<'_, Connection> {
-        // A panic rolls its transaction back, so the connection is still sound.
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    /// A hash that only this store and its backups can compute. It compares in constant time.
+    pub fn keyed_hash(&self, purpose: &str, bytes: &[u8]) -> blake3::Hash {
+        blake3::Hasher::new_keyed(&self.secret)
+            .update(purpose.as_bytes())
+            .update(&[0])
+            .update(bytes)
+            .finalize()
+    }
+
+    fn with_reader<T, E: From<Error>>(&self, work: impl FnOnce(&Connection) -> Result<T, E>) -> Result<T, E> {
+        let Some(file) = &self.file else { return self.writer.alone(work) };
+        let idle = self.idle_readers.lock().pop();
+        let reader = idle.map_or_else(|| file::connect(file, OpenFlags::SQLITE_OPEN_READ_ONLY), Ok)?;
+        let result = work(&reader);
+        self.idle_readers.lock().extend(reader.is_autocommit().then_some(reader));
+        result
+    }
+
+    fn transaction<'a>(&'a self, sql: &'a Connection) -> Transaction<'a> {
+        Transaction { sql, store: self, journal: RefCell::default() }
     }
 }
 
-/// Whether the database has yet to be made a store. Fails if it is something that we cannot read.
-fn is_blank(view: &rusqlite::Transaction, file: &Path) -> Result<bool, Error> {
-    let pragma = |name| view.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
-    match (pragma("application_id")?, pragma("user_version")?) {
-        (APPLICATION_ID, FORMAT_VERSION) => Ok(false),
-        (APPLICATION_ID, version) if version > FORMAT_VERSION => Err(Error::Newer(version)),
-        (0, 0) if pragma("schema_version")? == 0 => Ok(true),
-        _ => Err(Error::Foreign(file.into())),
+impl Drop for Store {
+    /// The last connection to close tidies the log away, which a reader cannot do.
+    fn drop(&mut self) {
+        self.idle_readers.get_mut().clear();
     }
 }
 
-/// When two processes make this change at once, SQLite fails one without the usual wait.
-fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<()> {
-    let started = Instant::now();
-    loop {
-        match connection.pragma_update(None, "journal_mode", "WAL") {
-            Err(error)
-                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                    && started.elapsed() < PATIENCE =>
-            {
-                std::thread::sleep(Duration::from_millis(5));
-            }
-            done => return done,
+impl Transaction<'_> {
+    pub fn head(&self) -> Result<Head, Error> {
+        let query = "SELECT catalogue_revision, changes, model, publication, is_pinned FROM store";
+        let (catalogue_revision, changes, model, publication, is_pinned): (_, i64, _, _, _) =
+            self.sql.prepare_cached(query)?.query_one([], |row| row.try_into())?;
+        Ok(Head {
+            epoch: self.epoch(),
+            catalogue_revision,
+            changes: changes as u64,
+            model,
+            publication,
+            is_pinned,
+        })
+    }
+
+    pub fn count_changes(&self, events: u64) -> Result<(), Error> {
+        if events > 0 {
+            self.sql.prepare_cached("UPDATE store SET changes = changes + ?")?.execute([events as i64])?;
         }
+        Ok(())
     }
+
+    pub(crate) fn epoch(&self) -> u64 {
+        self.store.writer.epoch()
+    }
+}
+
+pub(crate) fn execute(sql: &Connection, statement: &str) -> Result<(), Error> {
+    sql.prepare_cached(statement)?.execute([])?;
+    Ok(())
 }

@@ -21,6 +21,13 @@ impl Transaction<'_> {
         Ok(())
     }
 
+    pub fn delete_declaration(&self, Declaration { user, id, .. }: &Declaration) -> Result<(), Error> {
+        self.sql
+            .prepare_cached("DELETE FROM declarations WHERE person = ? AND id = ?")?
+            .execute([user, id])?;
+        Ok(())
+    }
+
     pub(crate) fn declarations(&self, user: &str) -> Result<Vec<Declaration>, Error> {
         let mut statement =
             self.sql.prepare_cached("SELECT details FROM declarations WHERE person = ? ORDER BY id")?;

@@ -1,40 +1,31 @@
 //! Who was forgotten, by keyed hash.
 
-use std::collections::BTreeMap;
-
-use rusqlite::params;
+use rusqlite::{OptionalExtension, params};
 use sought_core::Time;
 
 use crate::{Error, Transaction};
 
-pub struct Erasures {
-    secret: [u8; 32],
-    times: BTreeMap<String, Time>,
-}
+impl Transaction<'_> {
+    /// What stands for the person, in hexadecimal.
+    pub fn person_hash(&self, user: &str) -> String {
+        self.store.keyed_hash("person", user.as_bytes()).to_string()
+    }
 
-impl Erasures {
-    /// What stands for the person, in hexadecimal. Only this store and its backups can compute it.
-    pub fn hash(&self, user: &str) -> String {
-        blake3::keyed_hash(&self.secret, user.as_bytes()).to_string()
+    pub fn has_erasures(&self) -> Result<bool, Error> {
+        Ok(self.sql.prepare_cached("SELECT 1 FROM erasures")?.exists([])?)
     }
 
     /// When the person was last forgotten.
-    pub fn time(&self, user: &str) -> Option<Time> {
-        if self.times.is_empty() { None } else { self.times.get(&self.hash(user)).copied() }
+    pub fn erased_at(&self, user: &str) -> Result<Option<Time>, Error> {
+        let mut statement = self.sql.prepare_cached("SELECT time FROM erasures WHERE person_hash = ?")?;
+        Ok(statement.query_one([self.person_hash(user)], |row| row.get(0)).optional()?.map(Time::from_micros))
     }
 
     /// Each hash with its time.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, Time)> {
-        self.times.iter().map(|(hash, &time)| (hash.as_str(), time))
-    }
-}
-
-impl Transaction<'_> {
-    pub fn erasures(&self) -> Result<Erasures, Error> {
-        let secret = self.sql.prepare_cached("SELECT secret FROM store")?.query_one([], |row| row.get(0))?;
-        let mut statement = self.sql.prepare_cached("SELECT person_hash, time FROM erasures")?;
+    pub fn erasures(&self) -> Result<Vec<(String, Time)>, Error> {
+        let mut statement = self.sql.prepare("SELECT person_hash, time FROM erasures ORDER BY 1")?;
         let rows = statement.query_map([], |row| Ok((row.get(0)?, Time::from_micros(row.get(1)?))))?;
-        Ok(Erasures { secret, times: rows.collect::<Result<_, _>>()? })
+        Ok(rows.collect::<Result<_, _>>()?)
     }
 
     pub fn add_erasure(&self, hash: &str, time: Time) -> Result<(), Error> {

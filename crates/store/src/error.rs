@@ -13,22 +13,27 @@ pub enum Error {
     Newer(i64),
     #[error("{} is not a Sought store", .0.display())]
     Foreign(PathBuf),
-    #[error("cannot create the store at {}: {source}", path.display())]
+    #[error("cannot create {}: {source}", path.display())]
     Create { path: PathBuf, source: std::io::Error },
+    #[error("{} exists already, and is left as it is", .0.display())]
+    Exists(PathBuf),
+    #[error("nothing was stored: {0}")]
+    NotCommitted(String),
     #[error("the store is damaged: {0}")]
     Damaged(String),
     #[error("the store failed: {0}")]
     Database(#[from] rusqlite::Error),
 }
 
-impl From<rusqlite::types::FromSqlError> for Error {
-    fn from(error: rusqlite::types::FromSqlError) -> Self {
-        Self::Damaged(error.to_string())
-    }
+/// What is stored but cannot be read back is damaged.
+macro_rules! damage_from {
+    ($($source:ty),*) => {$(
+        impl From<$source> for Error {
+            fn from(error: $source) -> Self {
+                Self::Damaged(error.to_string())
+            }
+        }
+    )*};
 }
 
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Damaged(error.to_string())
-    }
-}
+damage_from!(rusqlite::types::FromSqlError, serde_json::Error, postcard::Error, sought_core::ledger::Damaged);

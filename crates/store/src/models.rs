@@ -1,18 +1,18 @@
 //! Trained models.
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 
 use crate::{Error, Transaction};
 
 /// Far below SQLite's limit on a row, and small enough that its copy of one costs little memory.
 const PART_BYTES: usize = 16 << 20;
-const MODELS_KEPT: i64 = 3;
+const MODELS_KEPT: i64 = 5;
 
 impl Transaction<'_> {
-    /// The number and the summary of the model in use.
-    pub fn published_model(&self) -> Result<Option<(i64, String)>, Error> {
-        let mut statement = self.sql.prepare_cached("SELECT id, summary FROM models ORDER BY id DESC")?;
-        Ok(statement.query_row([], |row| row.try_into()).optional()?)
+    /// The number and the summary of each model, the oldest first.
+    pub fn models(&self) -> Result<Vec<(i64, String)>, Error> {
+        let mut statement = self.sql.prepare_cached("SELECT id, summary FROM models ORDER BY id")?;
+        Ok(statement.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
     }
 
     pub fn model_bytes(&self, id: i64) -> Result<Vec<u8>, Error> {
@@ -34,6 +34,12 @@ impl Transaction<'_> {
         for (part, bytes) in (0..).zip(bytes.chunks(PART_BYTES)) {
             self.sql.execute("INSERT INTO model_parts VALUES (?, ?, ?)", params![id, part, bytes])?;
         }
-        Ok(id)
+        self.use_model(id, false).map(|()| id)
+    }
+
+    pub fn use_model(&self, id: i64, is_pinned: bool) -> Result<(), Error> {
+        let update = "UPDATE store SET model = ?, is_pinned = ?, publication = publication + 1";
+        self.sql.execute(update, params![id, is_pinned])?;
+        Ok(())
     }
 }

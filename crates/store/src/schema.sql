@@ -1,10 +1,19 @@
+-- One row.
 CREATE TABLE store (
-    -- Keys the hashes in `erasures`.
+    -- Keys the hashes of forgotten people and of API keys, and signs tokens.
     secret BLOB NOT NULL,
-    -- Rises with each change to the names or details in `items`, so that readers can cache them.
-    catalogue_revision INTEGER NOT NULL
+    -- The highest revision in `items`.
+    catalogue_revision INTEGER NOT NULL DEFAULT 0,
+    -- How many events were ever added or deleted.
+    changes INTEGER NOT NULL DEFAULT 0,
+    -- The last id in `journal` that was folded into `runs`.
+    folded INTEGER NOT NULL DEFAULT 0,
+    -- The model in use, how often that has changed, and whether an operator chose it.
+    model INTEGER,
+    publication INTEGER NOT NULL DEFAULT 0,
+    is_pinned INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-INSERT INTO store VALUES (randomblob(32), 0);
+INSERT INTO store (secret) VALUES (randomblob(32));
 
 -- Ids count from 0 with no gaps and are never used again, because runs and models hold them.
 CREATE TABLE items (
@@ -12,9 +21,14 @@ CREATE TABLE items (
     -- NULL once nothing mentions or describes the item.
     name TEXT,
     -- JSON, for an item that was imported.
-    details TEXT
+    details TEXT,
+    is_deleted INTEGER NOT NULL,
+    -- When it last changed, so that a reader's copy can catch up.
+    revision INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX items_by_revision ON items (revision);
 
+-- Counts only the events in `runs`.
 CREATE TABLE mentions (
     item INTEGER PRIMARY KEY,
     events INTEGER NOT NULL
@@ -27,6 +41,12 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_person ON runs (person, events);
 
+-- Recent batches of events, each with a run for every person in it.
+CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    runs BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE declarations (
     person TEXT,
     id TEXT,
@@ -34,6 +54,14 @@ CREATE TABLE declarations (
     details TEXT NOT NULL,
     PRIMARY KEY (person, id)
 ) STRICT, WITHOUT ROWID;
+
+-- Ids rise with the clock.
+CREATE TABLE slates (
+    id INTEGER PRIMARY KEY,
+    person TEXT,
+    packed BLOB NOT NULL
+) STRICT;
+CREATE INDEX slates_by_person ON slates (person);
 
 -- Ids that turned out to be another person's. That person is never a visitor here.
 CREATE TABLE visitors (
@@ -58,3 +86,9 @@ CREATE TABLE model_parts (
     bytes BLOB NOT NULL,
     UNIQUE (model, part)
 ) STRICT;
+
+CREATE TABLE keys (
+    id TEXT PRIMARY KEY,
+    -- JSON, with a keyed hash of the key.
+    details TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

@@ -3,6 +3,7 @@
 mod declarations;
 mod evidence;
 mod ranking;
+mod service;
 mod training;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::declarations::DeclarationRules;
 pub use self::evidence::{EvidenceRules, Intentionality};
 pub use self::ranking::{Ranking, Surface};
+pub use self::service::{Retention, Server};
 pub use self::training::Training;
 use crate::Invalid;
 use crate::evidence::Class;
@@ -24,6 +26,8 @@ pub struct Config {
     pub declarations: DeclarationRules,
     pub training: Training,
     pub ranking: Ranking,
+    pub server: Server,
+    pub retention: Retention,
     pub surfaces: BTreeMap<String, Surface>,
 }
 
@@ -35,6 +39,7 @@ impl Config {
         self.evidence.check()?;
         self.declarations.check()?;
         self.ranking.check()?;
+        self.server.check()?;
         self.training.check()
     }
 

@@ -5,6 +5,7 @@ mod standing;
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+use utoipa::ToSchema;
 
 pub use self::standing::{Held, Standing, Status};
 use crate::config::DeclarationRules;
@@ -30,6 +31,7 @@ pub const EVENT_PREFIX: &str = "event:";
     EnumString,
     IntoStaticStr,
     VariantNames,
+    ToSchema,
 )]
 #[serde(rename_all = "snake_case", try_from = "String")]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
@@ -70,7 +72,7 @@ impl TryFrom<String> for Type {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Declaration {
     /// Unique within one person. If it is empty, it is derived from the rest.

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 use strum::{Display, IntoStaticStr};
+use utoipa::ToSchema;
 
 use super::class::started_itself;
 use crate::event::{Action, Details, Trigger};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, IntoStaticStr, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Origin {

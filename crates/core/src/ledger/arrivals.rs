@@ -2,11 +2,11 @@
 
 use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::bytes::take_varint;
 use super::{Batch, Damaged, EventId, Fact, History};
-use crate::{Catalogue, ItemId, Time, stable_hash};
+use crate::{ItemId, Time, stable_hash};
 
 /// The events of one file or request, grouped by person.
 pub struct Arrivals {
@@ -45,10 +45,9 @@ pub struct Settled {
 }
 
 impl Arrivals {
-    /// Gives a number in `catalogue` to each item that has none.
-    pub fn new(batches: Vec<Batch>, catalogue: &mut Catalogue) -> Self {
-        let item_ids =
-            batches.iter().map(|batch| batch.items.iter().map(|name| catalogue.intern(name)).collect());
+    /// `number` gives the store's number for an item's name.
+    pub fn new(batches: Vec<Batch>, mut number: impl FnMut(&str) -> ItemId) -> Self {
+        let item_ids = batches.iter().map(|batch| batch.items.iter().map(&mut number).collect());
         let people =
             |(number, batch): (u32, &Batch)| (0..batch.people.len() as u32).map(move |n| (number, n));
         let mut shares: Vec<_> = (0..).zip(&batches).flat_map(people).collect();
@@ -133,7 +132,16 @@ impl Settled {
     /// person, who could not know their ids: then a fact whose id is taken gets another.
     fn add(mut self, sender: &str, arrived: Vec<(u64, Fact)>, stored: &History) -> Result<Self, Damaged> {
         let (mut bodies, mut arrived) = (Vec::new(), arrived);
-        let mut known: HashMap<_, _> = stored.facts()?.into_iter().map(|fact| (fact.id, fact)).collect();
+        let mut known = HashMap::default();
+        if !stored.runs.is_empty() {
+            let is_visitor = sender != stored.user;
+            let ids: HashSet<EventId> = arrived.iter().map(|(_, fact)| fact.id).collect();
+            stored.for_each_fact(|fact| {
+                if is_visitor || ids.contains(&fact.id) {
+                    known.insert(fact.id, fact);
+                }
+            })?;
+        }
         if sender != stored.user && !known.is_empty() {
             let is_taken = |fact: &Fact| known.get(&fact.id).is_some_and(|first| first != fact);
             for (_, fact) in arrived.iter().filter(|(_, fact)| is_taken(fact)) {

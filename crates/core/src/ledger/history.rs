@@ -17,13 +17,28 @@ impl History {
     pub fn new(user: &str) -> Self {
         Self { user: user.into(), ..Self::default() }
     }
+    /// For gathering rows that come in the order of their people.
+    pub fn last_or_new<'a>(all: &'a mut Vec<Self>, user: &str) -> &'a mut Self {
+        if all.last().is_none_or(|last| last.user != user) {
+            all.push(Self::new(user));
+        }
+        all.last_mut().expect("there is one now")
+    }
+
+    /// Visits the facts as they are stored.
+    #[inline]
+    pub(super) fn for_each_fact<'a>(&'a self, mut visit: impl FnMut(Fact<'a>)) -> Result<(), Damaged> {
+        let mut bytes = &self.runs[..];
+        while !bytes.is_empty() {
+            visit(Fact::read(&mut bytes).ok_or(Damaged)?);
+        }
+        Ok(())
+    }
+
     /// The facts in time order, which does not depend on how they arrived.
     pub fn facts(&self) -> Result<Vec<Fact<'_>>, Damaged> {
-        let mut bytes = &self.runs[..];
-        let mut facts = Vec::with_capacity(bytes.len() / 22);
-        while !bytes.is_empty() {
-            facts.push(Fact::read(&mut bytes).ok_or(Damaged)?);
-        }
+        let mut facts = Vec::with_capacity(self.runs.len() / 22);
+        self.for_each_fact(|fact| facts.push(fact))?;
         // Each run is in order already, which the stable sort makes use of.
         facts.sort_by(|a, b| a.time.cmp(&b.time).then_with(|| a.place().cmp(&b.place())));
         Ok(facts)

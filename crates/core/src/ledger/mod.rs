@@ -8,8 +8,10 @@ mod batch;
 mod bytes;
 mod fact;
 mod history;
+mod slate;
 
 pub use arrivals::{Arrivals, Conflict, Newcomer, Settled};
 pub use batch::Batch;
 pub use fact::{Damaged, EventId, Fact};
 pub use history::History;
+pub use slate::{Slate, SlateId, Slot};

@@ -3,13 +3,14 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Invalid, Item, Span};
 
 pub const RESOURCES: [&str; 4] = ["time", "attention", "money", "commitment"];
 
 /// Time is in seconds, and the rest in the catalogue's own units. What is left out is not limited.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Budget {
     pub time: Option<f64>,

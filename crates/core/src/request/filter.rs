@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::limits::check_id;
 use crate::{Catalogue, Invalid, ItemId, Key, Target};
 
 /// Targets and labels. An item must match one term of each kind or key, and none that starts with `!`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Filter(pub Vec<String>);
 
 /// Filters, in the numbers of one catalogue.

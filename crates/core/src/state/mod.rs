@@ -8,6 +8,7 @@ mod tally;
 use std::sync::Arc;
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 pub use self::fatigue::Fatigue;
 pub use self::phase::Phase;
@@ -18,7 +19,7 @@ use crate::evidence::{Evidence, Fold, Origin};
 use crate::request::ListRequest;
 use crate::{Key, Kind, Target, Time};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct State {
     #[serde(flatten)]
     pub levels: Levels,
@@ -32,7 +33,7 @@ pub struct State {
 }
 
 /// What one event or declaration did to a state.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Reckoning {
     /// Its id.
     pub event: String,

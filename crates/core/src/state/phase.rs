@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use strum::Display;
+use utoipa::ToSchema;
 
 use super::Levels;
 use crate::declaration::{Held, Status, Type};
@@ -11,7 +12,7 @@ use crate::evidence::{Evidence, Fold};
 const LEAST_INTENT: f64 = 0.1;
 const LEAST_FEASIBILITY: f64 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Phase {

@@ -1,6 +1,7 @@
 //! Adding evidence up.
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::Fatigue;
 use crate::config::EvidenceRules;
@@ -8,7 +9,7 @@ use crate::evidence::{Class, Evidence};
 use crate::{Kind, Span, Time};
 
 /// The dimensions that evidence moves: their values, or one event's change to them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Levels {
     pub awareness: f64,
     pub interest: f64,

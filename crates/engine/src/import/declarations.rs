@@ -15,18 +15,17 @@ impl Engine {
         }
         let now = crate::now(request.at);
         self.store.write(|store| {
-            let erasures = store.erasures()?;
             for (file, declarations) in files {
                 for (line, declaration) in declarations {
-                    match self.store_declaration(store, &erasures, declaration, now) {
+                    match self.store_declaration(store, declaration, now) {
                         Ok(Stored::New(_)) => report.imported += 1,
                         Ok(Stored::Known(_)) => report.duplicates += 1,
                         Ok(Stored::Forgotten) => report.forgotten += 1,
-                        Err(Error::Invalid(invalid)) => {
+                        Err(error @ (Error::Invalid(_) | Error::ReusedId(_))) => {
                             rejected.push(Rejection {
                                 file: file.clone(),
                                 line,
-                                problem: invalid.to_string(),
+                                problem: error.to_string(),
                                 ..Rejection::default()
                             });
                         }

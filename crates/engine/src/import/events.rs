@@ -1,9 +1,11 @@
 //! Storing events.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 use sought_core::event::Event;
 use sought_core::ledger::{Arrivals, Batch, Conflict, History, Newcomer, Settled};
-use sought_core::{Catalogue, Invalid, ItemId};
+use sought_core::{ItemId, Numbering, Time};
 use sought_formats::{EventNotes, Rejection};
 use sought_store::Transaction;
 
@@ -13,7 +15,6 @@ use crate::{Engine, Error, Result};
 
 /// People settled at a time, between writes.
 const GROUP: usize = 2048;
-const REUSED_ID: &str = "is already used by another event of this person";
 
 impl Engine {
     pub fn import_events(&self, request: &ImportRequest) -> Result<Imported> {
@@ -29,7 +30,7 @@ impl Engine {
         report.note_events(notes);
         self.store.write(|store| {
             for (file, Conflict { line, id }) in self.store_events(store, files, &mut report)? {
-                let (file, problem) = (names[file].clone(), format!("`id` {REUSED_ID}"));
+                let (file, problem) = (names[file].clone(), Error::ReusedId(id.clone()).to_string());
                 rejected.push(Rejection {
                     file,
                     line,
@@ -50,11 +51,34 @@ impl Engine {
         for (record, event) in (1..).zip(events) {
             batch.push(event, record).map_err(|invalid| Error::Record { record, invalid })?;
         }
-        self.store.write(|store| match self.store_events(store, vec![vec![batch]], &mut report)?.first() {
-            Some((_, conflict)) => {
-                Err(Error::Record { record: conflict.line, invalid: Invalid::new("id", REUSED_ID) })
+        self.store.write(|store| {
+            let catalogue = self.catalogue(store)?;
+            let mut numbering = Numbering::new(&catalogue);
+            let arrivals = Arrivals::new(vec![batch], |name| numbering.number(name));
+            let (lookup, mut runs, mut mentioned) =
+                (Lookup::new(store)?, Vec::<(String, Settled)>::new(), HashSet::new());
+            for newcomer in arrivals.people() {
+                let (mut stored, erased_at) = lookup.find(newcomer.user())?;
+                // A visitor and the person who they turned out to be may both be in this call.
+                for (_, earlier) in
+                    runs.iter().filter(|(person, _)| lookup.has_visitors && *person == stored.user)
+                {
+                    stored.runs.extend(&earlier.run);
+                }
+                let settled = newcomer.settle(&stored, erased_at)?;
+                if let Some(conflict) = settled.conflicts.first() {
+                    return Err(Error::ReusedId(conflict.id.clone()));
+                }
+                report.count(&settled);
+                mentioned.extend(settled.mentions.iter().copied());
+                runs.extend((settled.imported > 0).then_some((stored.user, settled)));
             }
-            None => Ok(report),
+            name_new_items(store, &numbering, |item| mentioned.contains(&item))?;
+            let runs: Vec<_> = runs
+                .iter()
+                .map(|(person, settled)| (&person[..], settled.imported, &settled.run[..]))
+                .collect();
+            Ok(store.append(&runs).map(|()| report)?)
         })
     }
 
@@ -65,38 +89,32 @@ impl Engine {
         files: Vec<Vec<Batch>>,
         report: &mut Imported,
     ) -> Result<Vec<(usize, Conflict)>> {
-        let mut catalogue = Catalogue::clone(&*self.catalogue(store)?);
-        let (first_new, erasures) = (catalogue.id_count(), store.erasures()?);
-        let (mut mentions, mut conflicts) = (Vec::<i64>::new(), Vec::new());
+        let catalogue = self.catalogue(store)?;
+        let (mut numbering, mut mentions, mut conflicts) =
+            (Numbering::new(&catalogue), Vec::<i64>::new(), Vec::new());
         for (file, batches) in files.into_iter().enumerate() {
-            let arrivals = Arrivals::new(batches, &mut catalogue);
-            mentions.resize(catalogue.id_count(), 0);
+            let (arrivals, lookup) =
+                (Arrivals::new(batches, |name| numbering.number(name)), Lookup::new(store)?);
+            mentions.resize(catalogue.id_count() + numbering.added().count(), 0);
             let mut keep = |(person, settled): (String, Settled)| {
                 store.add_run(&person, settled.imported, &settled.run)?;
                 settled.mentions.iter().for_each(|item| mentions[item.index()] += 1);
-                report.imported += settled.imported;
-                report.duplicates += settled.duplicates;
-                report.forgotten += settled.forgotten;
+                report.count(&settled);
                 conflicts.extend(settled.conflicts.into_iter().map(|conflict| (file, conflict)));
                 Ok(())
             };
-            let settle = |(newcomer, stored): (Newcomer, History)| {
-                let settled = newcomer.settle(&stored, erasures.time(newcomer.user()))?;
+            let settle = |(newcomer, (stored, erased_at)): (Newcomer, (History, Option<Time>))| {
+                let settled = newcomer.settle(&stored, erased_at)?;
                 Result::Ok((stored.user, settled))
             };
-            let (mut people, mut visitors, has_visitors) = (Vec::new(), Vec::new(), store.has_visitors()?);
+            let (mut people, mut visitors) = (Vec::new(), Vec::new());
             for newcomer in arrivals.people() {
-                let is_visitor = has_visitors && store.person(newcomer.user())? != newcomer.user();
+                let is_visitor = lookup.has_visitors && store.person(newcomer.user())? != newcomer.user();
                 if is_visitor { &mut visitors } else { &mut people }.push(newcomer);
             }
-            let has_events = store.has_events()?;
-            let with_stored = |newcomer: &Newcomer| {
-                let runs = if has_events { store.runs(newcomer.user())? } else { Vec::new() };
-                Result::Ok(History { runs, ..History::new(newcomer.user()) })
-            };
             let groups = (0..).step_by(GROUP).zip(people.chunks(GROUP)).map(|(done, group)| {
                 (self.progress)("Storing", done, people.len() as u64);
-                group.iter().map(|newcomer| Ok((*newcomer, with_stored(newcomer)?))).collect()
+                group.iter().map(|newcomer| Ok((*newcomer, lookup.find(newcomer.user())?))).collect()
             });
             overlapped(
                 groups,
@@ -105,21 +123,62 @@ impl Engine {
             )?;
             // One at a time, since two of them may be one person.
             for visitor in visitors {
-                keep(settle((visitor, store.history(visitor.user())?))?)?;
+                keep(settle((visitor, Lookup::new(store)?.find(visitor.user())?))?)?;
             }
         }
-        let counted = (0..).map(ItemId).zip(mentions);
-        let name = |id, mentions| if mentions > 0 { catalogue.name(id) } else { "" };
-        store.put_items(
-            counted.clone().skip(first_new).map(|(id, mentions)| (id, name(id, mentions), None)),
-        )?;
-        store.count_mentions(counted.filter(|&(_, mentions)| mentions > 0))?;
+        name_new_items(store, &numbering, |item| mentions[item.index()] > 0)?;
+        store.count_mentions((0..).map(ItemId).zip(mentions).filter(|&(_, mentions)| mentions > 0))?;
+        store.count_changes(report.imported)?;
         conflicts.sort_by_key(|(file, conflict)| (*file, conflict.line));
         Ok(conflicts)
     }
 }
 
+/// An item that only a forgotten person's events mention takes up its number, but gets no name.
+fn name_new_items(
+    store: &Transaction,
+    numbering: &Numbering,
+    is_mentioned: impl Fn(ItemId) -> bool,
+) -> Result<()> {
+    Ok(store.put_items(
+        numbering.added().map(|(id, name)| (id, if is_mentioned(id) { name } else { "" }, None)),
+    )?)
+}
+
+/// Finds what bears on a sender's new events, without asking of tables that are empty.
+struct Lookup<'a> {
+    store: &'a Transaction<'a>,
+    has_events: bool,
+    has_visitors: bool,
+    has_erasures: bool,
+}
+
+impl<'a> Lookup<'a> {
+    fn new(store: &'a Transaction) -> Result<Self> {
+        Ok(Self {
+            store,
+            has_events: store.has_events()?,
+            has_visitors: store.has_visitors()?,
+            has_erasures: store.has_erasures()?,
+        })
+    }
+
+    /// The events of the person who they are, and when they were last forgotten.
+    fn find(&self, sender: &str) -> Result<(History, Option<Time>)> {
+        let user = if self.has_visitors { self.store.person(sender)? } else { sender.into() };
+        let runs = if self.has_events { self.store.runs(&user)? } else { Vec::new() };
+        let erased_at = if self.has_erasures { self.store.erased_at(sender)? } else { None };
+        Ok((History { user, runs, declarations: Vec::new() }, erased_at))
+    }
+}
+
 impl Imported {
+    fn count(&mut self, settled: &Settled) {
+        self.imported += settled.imported;
+        self.duplicates += settled.duplicates;
+        self.forgotten += settled.forgotten;
+    }
+
     fn note_events(&mut self, EventNotes { unknown_trigger, undated, latest }: EventNotes) {
         if unknown_trigger > 0 {
             self.notes.push(format!(

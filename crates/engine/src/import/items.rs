@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sought_core::{Catalogue, Item, ItemId};
+use serde_json::{Map, Value};
+use sought_core::{Catalogue, Item, ItemId, Numbering};
 use sought_store::Transaction;
 
 use super::{ImportRequest, Imported};
@@ -30,10 +31,43 @@ impl Engine {
         Ok(report)
     }
 
+    /// Changes the fields that each patch gives, in the item that it names. A null clears a field.
+    pub fn patch_items(&self, patches: &[Map<String, Value>]) -> Result<Imported> {
+        self.store.write(|store| {
+            let (catalogue, mut items) = (self.catalogue(store)?, BTreeMap::<String, Item>::new());
+            for (record, patch) in (1..).zip(patches) {
+                let in_record = |invalid| Error::Record { record, invalid };
+                let name = Item::default().patched(patch).map_err(in_record)?.item;
+                let item = items
+                    .get(&name)
+                    .map_or_else(|| described(&catalogue, &name), Ok)?
+                    .patched(patch)
+                    .map_err(in_record)?;
+                items.insert(name, item);
+            }
+            let mut report = Imported::default();
+            self.store_items(store, &items.into_values().collect::<Vec<_>>(), &mut report).map(|()| report)
+        })
+    }
+
+    pub fn item(&self, name: &str) -> Result<Item> {
+        self.store.read(|store| described(&*self.catalogue(store)?, name).cloned())
+    }
+
+    /// Takes an item out of every list until it is added again. Its events stay.
+    pub fn delete_item(&self, name: &str) -> Result<()> {
+        self.store.write(|store| {
+            let catalogue = self.catalogue(store)?;
+            let id = catalogue.find(name).filter(|&id| !catalogue.is_deleted(id));
+            Ok(store.delete_item(id.ok_or_else(|| Error::UnknownItem(name.into()))?)?)
+        })
+    }
+
     fn store_items(&self, store: &Transaction, items: &[Item], report: &mut Imported) -> Result<()> {
-        let mut catalogue = Catalogue::clone(&*self.catalogue(store)?);
+        let catalogue = self.catalogue(store)?;
+        let mut numbering = Numbering::new(&catalogue);
         let mut latest: BTreeMap<ItemId, &Item> =
-            items.iter().map(|item| (catalogue.intern(&item.item), item)).collect();
+            items.iter().map(|item| (numbering.number(&item.item), item)).collect();
         if latest.len() < items.len() {
             report.notes.push(format!(
                 "{} rows repeat an item; the last of each is kept",
@@ -44,4 +78,8 @@ impl Engine {
         (report.imported, report.duplicates) = (latest.len() as u64, (items.len() - latest.len()) as u64);
         Ok(store.put_items(latest.into_iter().map(|(id, item)| (id, item.item.as_str(), Some(item))))?)
     }
+}
+
+fn described<'c>(catalogue: &'c Catalogue, name: &str) -> Result<&'c Item> {
+    catalogue.find(name).and_then(|id| catalogue.item(id)).ok_or_else(|| Error::UnknownItem(name.into()))
 }

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use sought_core::Time;
 use sought_formats::{Preset, Reader, Reading, Rejection};
+use utoipa::ToSchema;
 
 use crate::{Engine, Result};
 
@@ -22,7 +23,7 @@ pub struct ImportRequest {
     pub at: Option<Time>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Imported {
     pub imported: u64,
     pub duplicates: u64,

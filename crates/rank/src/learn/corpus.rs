@@ -37,11 +37,12 @@ impl Corpus {
     pub fn new(Trails(mut trails): Trails, catalogue: &Catalogue) -> Self {
         let mut is_used = vec![false; catalogue.id_count()];
         trails.entries().iter().for_each(|act| is_used[act.item as usize] = true);
-        let mut ids: Vec<ItemId> = catalogue.ids().filter(|id| is_used[id.index()]).collect();
+        let mut ids: Vec<ItemId> =
+            (0..).map(ItemId).zip(is_used).filter_map(|(id, is_used)| is_used.then_some(id)).collect();
         ids.sort_by_cached_key(|&id| name_order(catalogue.name(id)));
         let items = Items::new(ids);
         for act in trails.entries_mut() {
-            act.item = items.place(ItemId(act.item)).expect("an item with an event has a name");
+            act.item = items.place(ItemId(act.item)).expect("each used item has a place");
         }
         Self { trails, items: Arc::new(items) }
     }

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use serde::Serialize;
 use sought_core::declaration::{Declaration, Standing, Type};
 use sought_core::{ItemId, Time};
+use utoipa::ToSchema;
 
 use super::series::Bookmarks;
 use super::{Occasion, Person};
@@ -16,7 +17,6 @@ pub struct Gate<'a> {
     pub(super) bookmarks: Bookmarks,
     /// With the time of the latest consumption.
     consumed: HashMap<ItemId, Option<Time>>,
-    left_out: Option<ItemId>,
 }
 
 /// An item that passed the gate. Nothing else can make one.
@@ -29,7 +29,7 @@ impl Admitted {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "rule", rename_all = "snake_case")]
 pub enum Exclusion {
     Declaration(Arc<Declaration>),
@@ -46,7 +46,7 @@ pub enum Exclusion {
 }
 
 impl<'a> Gate<'a> {
-    pub(super) fn new(occasion: &'a Occasion, person: &'a Person, left_out: Option<ItemId>) -> Self {
+    pub(super) fn new(occasion: &'a Occasion, person: &'a Person) -> Self {
         let (evidence, now) = (&person.evidence, occasion.fold.now);
         let too_soon = |time: Option<Time>| {
             occasion.repeats.is_none_or(|wait| time.is_some_and(|time| now.since(time) < wait))
@@ -58,7 +58,7 @@ impl<'a> Gate<'a> {
             }
         }
         let bookmarks = Bookmarks::new(evidence, &occasion.fold);
-        Self { occasion, standing: &person.standing, bookmarks, consumed, left_out }
+        Self { occasion, standing: &person.standing, bookmarks, consumed }
     }
 
     #[inline]
@@ -90,9 +90,7 @@ impl<'a> Gate<'a> {
         Some(match self.consumed.get(&item) {
             _ if !catalogue.offers(item, fold.now) => Exclusion::Unavailable,
             Some(&time) => Exclusion::Consumed { time },
-            None if self.left_out == Some(item) || is_too_old || !sieve.passes(item, catalogue) => {
-                Exclusion::Request
-            }
+            None if is_too_old || !sieve.passes(item, catalogue) => Exclusion::Request,
             None if self.bookmarks.skips_ahead(item, fold) && !self.standing.has_saved(item) => {
                 Exclusion::LaterEpisode
             }

@@ -48,6 +48,10 @@ impl<'a> Occasion<'a> {
         }
     }
 
+    pub fn leave_out(&mut self, items: impl Iterator<Item = ItemId>) {
+        self.sieve.refuse(items);
+    }
+
     /// What a person knows and has said, as of this occasion.
     pub fn person<'h>(&self, history: &'h History) -> Result<Person<'h>, Damaged> {
         self.person_with(history, self.fold.evidence(history)?)

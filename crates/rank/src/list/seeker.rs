@@ -36,7 +36,7 @@ impl<'a> Ranker<'a> {
     where
         'a: 'p,
     {
-        self.prepare(person, &self.acts_of(person), Gate::new(self.occasion, person, None), true)
+        self.prepare(person, &self.acts_of(person), true)
     }
 
     /// Someone who has chosen `item` and nothing else, or nothing at all, with the person's refusals.
@@ -45,7 +45,7 @@ impl<'a> Ranker<'a> {
         'a: 'p,
     {
         let act = item.and_then(|item| self.model.items.place(item)).map(Act::just_now);
-        self.prepare(person, act.as_slice(), Gate::new(self.occasion, person, item), false)
+        self.prepare(person, act.as_slice(), false)
     }
 
     /// Their deliberate acts and the items that they said they like, but for those that they dislike.
@@ -78,11 +78,11 @@ impl<'a> Ranker<'a> {
         own
     }
 
-    fn prepare<'p>(&mut self, person: &Person, acts: &[Act], gate: Gate<'p>, has_wishes: bool) -> Seeker<'p>
+    fn prepare<'p>(&mut self, person: &'p Person, acts: &[Act], has_wishes: bool) -> Seeker<'p>
     where
         'a: 'p,
     {
-        let (model, fold) = (self.model, &self.occasion.fold);
+        let (model, fold, gate) = (self.model, &self.occasion.fold, Gate::new(self.occasion, person));
         let taste = Taste::new(model, acts, fold.now, &fold.config.evidence, &mut self.scratch);
         let yardstick = OnceCell::new();
         let measure = || *yardstick.get_or_init(|| yardstick_of(&taste, model));

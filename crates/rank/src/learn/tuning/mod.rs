@@ -5,6 +5,7 @@ mod trial;
 
 use serde::{Deserialize, Serialize};
 use sought_core::{Progress, SILENT};
+use utoipa::ToSchema;
 
 use self::knobs::*;
 use self::trial::{Judge, Trial};
@@ -18,7 +19,7 @@ const INTEREST: &[Knob] = &[CONFIDENCE, FACTORS, REGULARISATION];
 const INTENT: &[Knob] = &[RECENCY, RARITY, REACH, BACKWARD, SHRINKAGE];
 const BLEND: &[Knob] = &[POPULARITY_WEIGHT, INTEREST_WEIGHT, RECENT_INTEREST_WEIGHT, INTENT_WEIGHT];
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Validation {
     /// How many people's latest choices were held out.
     pub people: usize,
