@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use sought_engine::{Span, Target, Time, TrainRequest};
+use sought_engine::{Scope, Span, Target, Time, TrainRequest};
 
 use crate::declare_flags::DeclareFlags;
 use crate::list_flags::{ListFlags, OccasionFlags};
 use crate::mapping_flags::MappingFlags;
+use crate::serve::ServeFlags;
 
 /// Recommendations from what people sought, not from what they were shown.
 #[derive(Parser)]
@@ -38,12 +39,16 @@ pub struct Global {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Compare Sought with a watch-history recommender on a made-up site
+    /// Compare Sought with a watch-history recommender on a made-up site, and serve it
     Demo {
         /// Print the comparison and stop
         #[arg(long)]
         no_serve: bool,
+        #[command(flatten)]
+        flags: ServeFlags,
     },
+    /// Serve the HTTP API
+    Serve(ServeFlags),
     /// Store events, items or declarations from CSV, TSV, JSON, JSON Lines or Parquet
     Import(Import),
     /// Write what the store holds to a file
@@ -90,10 +95,44 @@ pub enum Command {
     Evaluate(Evaluate),
     /// Erase a person for good
     Forget(Forget),
+    /// Manage the server's API keys
+    #[command(subcommand)]
+    Keys(Keys),
+    /// List the kept models, or go back to one
+    #[command(subcommand)]
+    Models(Models),
+    /// Copy the store to a new file, even while it is being served
+    Backup { file: PathBuf },
+    /// Make the store, which must not exist yet, from a backup
+    Restore { file: PathBuf },
     /// Show what the store holds
     Status,
     /// Print the settings in force, as TOML
     Config,
+}
+
+#[derive(Subcommand)]
+pub enum Keys {
+    /// Make a key, and print it this once
+    Create {
+        /// admin, serve or metrics
+        #[arg(long, value_parser = |word: &str| sought_engine::choose::<Scope>("scope", word))]
+        scope: Scope,
+    },
+    List,
+    /// End a key, and the tokens that were made with it
+    Revoke {
+        id: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Models {
+    List,
+    /// Put a model to use, and stop automatic training until the next `train`
+    Use {
+        id: i64,
+    },
 }
 
 #[derive(Args)]
@@ -125,7 +164,7 @@ pub struct Export {
     /// Its extension gives the format; `-` is CSV on standard output
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Only this person's events, declarations or evidence
+    /// Only this person's
     #[arg(long)]
     pub user: Option<String>,
 }
@@ -135,6 +174,7 @@ pub enum Exportable {
     Events,
     Items,
     Declarations,
+    Slates,
     Evidence,
     Erasures,
 }

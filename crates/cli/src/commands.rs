@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sought_engine::{Config, Engine, EvaluateRequest, Export, Exported, ImportRequest, List};
 
-use crate::args::{self, Cli, Command, Exportable, Global, Importable};
+use crate::args::{self, Cli, Command, Exportable, Global, Importable, Keys, Models};
 use crate::output::{print, tell};
 use crate::{Failure, progress};
 
@@ -13,7 +13,25 @@ pub fn run(Cli { command, global }: Cli) -> Result<(), Failure> {
     let open =
         |access| open(&global, config.clone(), access).map(|engine| engine.on_progress(progress::show));
     match command {
-        Command::Demo { no_serve: _ } => print(&sought_sim::demo()?, json),
+        Command::Demo { no_serve: true, .. } => print(&sought_sim::demo(&Engine::in_memory(config)?)?, json),
+        Command::Demo { flags, .. } => flags.demo(config, json),
+        Command::Serve(flags) => {
+            flags.serve(self::open(&global, config, Access::Create)?, &global.store, json)
+        }
+        Command::Keys(Keys::Create { scope }) => print(&open(Access::Create)?.create_key(scope)?, json),
+        Command::Keys(Keys::List) => print(&open(Access::Read)?.keys()?, json),
+        Command::Keys(Keys::Revoke { id }) => print(&open(Access::Change)?.revoke_key(&id)?, json),
+        Command::Models(Models::List) => print(&open(Access::Read)?.models()?, json),
+        Command::Models(Models::Use { id }) => print(&open(Access::Change)?.use_model(id)?, json),
+        Command::Backup { file } => {
+            let engine = open(Access::Change)?;
+            engine.backup(&file)?;
+            print(&engine.status()?, json)
+        }
+        Command::Restore { file } => {
+            Engine::restore(&file, directory(&global)?)?;
+            print(&open(Access::Change)?.status()?, json)
+        }
         Command::Config => print(&config, json),
         Command::Status => print(&open(Access::Read)?.status()?, json),
         Command::Import(import) => {
@@ -39,10 +57,11 @@ pub fn run(Cli { command, global }: Cli) -> Result<(), Failure> {
                 (Exportable::Events, user) => Export::Events { user },
                 (Exportable::Evidence, user) => Export::Evidence { user, at },
                 (Exportable::Declarations, user) => Export::Declarations { user },
+                (Exportable::Slates, user) => Export::Slates { user },
                 (Exportable::Items, None) => Export::Items,
                 (Exportable::Erasures, None) => Export::Erasures,
                 (_, Some(_)) => {
-                    return Err(Failure::Usage("--user is for events, declarations and evidence".into()));
+                    return Err(Failure::Usage("--user is not for items or erasures".into()));
                 }
             };
             write(&out, json, || Ok(open(Access::Read)?.export(what, &out)?))
@@ -98,11 +117,15 @@ enum Access {
     Create,
 }
 
-fn open(global: &Global, config: Config, access: Access) -> Result<Engine, Failure> {
+fn directory(global: &Global) -> Result<&Path, Failure> {
     if global.store.to_string_lossy().contains("://") {
         return Err(Failure::Usage("--store takes a directory, not a URL".into()));
     }
-    let absent = format!("there is no store at {}", global.store.display());
+    Ok(&global.store)
+}
+
+fn open(global: &Global, config: Config, access: Access) -> Result<Engine, Failure> {
+    let absent = format!("there is no store at {}", directory(global)?.display());
     match access {
         Access::Read if !Engine::exists(&global.store) => {
             tell("note", &format!("{absent}; `sought import` makes one"));

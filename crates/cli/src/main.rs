@@ -8,6 +8,7 @@ mod mapping_flags;
 mod output;
 mod progress;
 mod render;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,8 @@ enum Failure {
     Usage(String),
     #[error(transparent)]
     Engine(#[from] sought_engine::Error),
+    #[error(transparent)]
+    Server(#[from] sought_server::Error),
     #[error("cannot write the result: {0}")]
     Output(#[from] std::io::Error),
 }

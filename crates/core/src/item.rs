@@ -112,18 +112,20 @@ impl Item {
         }
     }
 
-    /// The item with the fields that `patch` gives. A null clears a field.
-    pub fn patched(&self, patch: &Map<String, Value>) -> Result<Self, Invalid> {
+    /// The item with the fields that the JSON object `patch` gives. A null clears a field.
+    pub fn patched(&self, patch: &str) -> Result<Self, Invalid> {
+        let patch: Map<String, Value> =
+            serde_json::from_str(patch).map_err(|_| Invalid::new("item", "must be a JSON object"))?;
         let mut fields = self.fields();
         for (name, value) in patch {
             // The other fields read a null as empty by themselves.
-            match (value, name.as_str()) {
+            match (&value, name.as_str()) {
                 (
                     Value::Null,
                     "hidden" | "cover_vector" | "content_vector" | "creators" | "topics" | "entities"
                     | "labels",
-                ) => fields.remove(name),
-                _ => fields.insert(name.clone(), value.clone()),
+                ) => fields.remove(&name),
+                _ => fields.insert(name, value),
             };
         }
         let item: Self = serde_path_to_error::deserialize(Value::from(fields))

@@ -2,7 +2,7 @@
 
 use sought_core::declaration::{Declaration, EVENT_PREFIX, Type};
 use sought_core::evidence::{Baselines, Fold};
-use sought_core::ledger::History;
+use sought_core::ledger::{EventId, History};
 use sought_core::limits::check_id;
 use sought_core::{Invalid, Target, Time};
 use sought_store::Transaction;
@@ -22,7 +22,10 @@ impl Engine {
         let now = crate::now(None);
         self.store.write(|store| {
             // Saying the same again is a new statement, unless its id marks it as a retry.
-            if store.declaration(&store.person(&declaration.user)?, &declaration.id)?.is_none() {
+            let Declaration { user, id, .. } = &declaration;
+            if store.declaration(&store.person(user)?, id)?.is_none()
+                && !store.is_erased_id(user, EventId::given(id))?
+            {
                 declaration.time.get_or_insert(now);
             }
             match self.store_declaration(store, declaration, now)? {

@@ -6,12 +6,15 @@ use std::path::Path;
 use serde::Serialize;
 use sought_core::ledger::{EventId, Fact, History};
 use sought_core::limits::check_id;
-use sought_core::{ItemId, Time};
+use sought_core::{ItemId, Span, Time};
 use sought_formats::{Forgotten, Preset, Reader};
 use sought_store::Transaction;
 use utoipa::ToSchema;
 
 use crate::{Engine, Error, Result};
+
+/// How long after an event a client may still be sending it again.
+const LATEST_RETRY: Span = Span::days(7);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Erased {
@@ -91,6 +94,12 @@ fn erase(
     let mut users = store.visitors(&history.user)?;
     store.delete_visitors(&history.user)?;
     users.push(history.user.clone());
+    let said = unsaid.iter().map(|said| (said.time, EventId::given(&said.id)));
+    let facts = history.facts()?.into_iter().map(|fact| (fact.time, fact.id)).chain(said);
+    let could_be_retried = Some(crate::now(None) - LATEST_RETRY)..=Some(until);
+    for (_, id) in facts.filter(|(time, _)| could_be_retried.contains(time)) {
+        users.iter().try_for_each(|user| store.add_erased_id(user, id))?;
+    }
 
     erased.people += u64::from(events > 0 || !unsaid.is_empty());
     erased.events += events;

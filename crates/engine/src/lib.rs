@@ -45,12 +45,12 @@ pub use sought_core::event::{Action, Event, Trigger};
 pub use sought_core::ledger::SlateId;
 pub use sought_core::request::{Budget, Filter, ListRequest};
 pub use sought_core::state::{Phase, Reckoning, State};
-pub use sought_core::{Config, Invalid, Item, Kind, Span, Target, Time};
+pub use sought_core::{Config, Invalid, Item, Kind, Span, Target, Time, choose};
 pub use sought_formats::{Mapping, Preset};
 pub use sought_rank::{Exclusion, Part, Parts, Settings, Validation};
 use sought_store::Store;
 
-pub use self::access::{Issuer, KeyRecord, NewKey, Scope, Token};
+pub use self::access::{Issuer, KeyHash, KeyRecord, NewKey, Scope, Token};
 use self::cache::Cache;
 pub use self::error::Error;
 pub use self::evaluate::{EvaluateRequest, Evaluation, Measures};

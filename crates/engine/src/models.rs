@@ -29,6 +29,11 @@ impl Engine {
         })
     }
 
+    /// The number of the model in use.
+    pub fn model_id(&self) -> Result<Option<i64>> {
+        Ok(self.store.read(|store| store.head())?.model)
+    }
+
     /// Loads the catalogue and the model, so that the first request need not. Returns the model's number.
     pub fn warm_up(&self) -> Result<Option<i64>> {
         self.store.read(|store| {

@@ -28,7 +28,8 @@ pub struct Demo {
     pub watch_history: List,
 }
 
-pub fn demo() -> Result<Demo, Error> {
+/// Fills and trains `engine`, which is empty.
+pub fn demo(engine: &Engine) -> Result<Demo, Error> {
     let (items, mut plays) = (SITE.catalogue(), SITE.plays().collect::<Vec<_>>());
     let evening = plays.iter().map(|play| play.time).max().unwrap_or(Time::END);
     let own = SEARCHED
@@ -43,8 +44,7 @@ pub fn demo() -> Result<Demo, Error> {
     }));
     let (events, at): (Vec<_>, _) = (plays.iter().map(Play::event).collect(), Some(evening + Span::days(1)));
 
-    let list = |config| {
-        let engine = Engine::in_memory(config)?;
+    let list = |engine: &Engine| {
         engine.put_items(&items)?;
         engine.record(&events)?;
         engine.train(&TrainRequest { at, ..TrainRequest::default() })?;
@@ -60,7 +60,7 @@ pub fn demo() -> Result<Demo, Error> {
         events: events.len(),
         searched: titles(&SEARCHED),
         autoplayed: titles(&LEFT_RUNNING),
-        sought: list(Config::default())?,
-        watch_history: list(every_play_alike)?,
+        sought: list(engine)?,
+        watch_history: list(&Engine::in_memory(every_play_alike)?)?,
     })
 }

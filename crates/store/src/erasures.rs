@@ -2,6 +2,7 @@
 
 use rusqlite::{OptionalExtension, params};
 use sought_core::Time;
+use sought_core::ledger::EventId;
 
 use crate::{Error, Transaction};
 
@@ -19,6 +20,25 @@ impl Transaction<'_> {
     pub fn erased_at(&self, user: &str) -> Result<Option<Time>, Error> {
         let mut statement = self.sql.prepare_cached("SELECT time FROM erasures WHERE person_hash = ?")?;
         Ok(statement.query_one([self.person_hash(user)], |row| row.get(0)).optional()?.map(Time::from_micros))
+    }
+
+    pub fn add_erased_id(&self, user: &str, id: EventId) -> Result<(), Error> {
+        self.sql
+            .prepare_cached("INSERT OR IGNORE INTO erased_ids VALUES (?)")?
+            .execute([self.id_hash(user, id)])?;
+        Ok(())
+    }
+
+    pub fn is_erased_id(&self, user: &str, id: EventId) -> Result<bool, Error> {
+        Ok(self
+            .sql
+            .prepare_cached("SELECT 1 FROM erased_ids WHERE hash = ?")?
+            .exists([self.id_hash(user, id)])?)
+    }
+
+    fn id_hash(&self, user: &str, id: EventId) -> i64 {
+        let hash = self.store.keyed_hash("id", format!("{id}{user}").as_bytes());
+        i64::from_le_bytes(std::array::from_fn(|byte| hash.as_bytes()[byte]))
     }
 
     /// Each hash with its time.

@@ -75,6 +75,10 @@ CREATE TABLE erasures (
     time INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- Keyed hashes of a forgotten person with the id of one of their last facts. A retry that gives
+-- an id and no time is known by nothing else.
+CREATE TABLE erased_ids (hash INTEGER PRIMARY KEY) STRICT;
+
 CREATE TABLE models (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     summary TEXT NOT NULL

@@ -3,7 +3,8 @@
 mod state;
 
 use sought_engine::{
-    Config, Erased, Evaluation, Exported, Imported, List, Measures, Merged, ModelSummary, Status, Time,
+    Config, Erased, Evaluation, Exported, Imported, KeptModel, KeyRecord, List, Measures, Merged,
+    ModelSummary, NewKey, Status, Time,
 };
 use sought_sim::Demo;
 
@@ -74,6 +75,47 @@ impl Render for ModelSummary {
         format!(
             "Model {model}, trained {trained} on {acts} deliberate acts by {people} people on {items} items\n{tuning}"
         )
+    }
+}
+
+impl Render for Vec<KeptModel> {
+    fn render(&self) -> String {
+        let rows = self.iter().map(|KeptModel { id, in_use, summary }| {
+            row![
+                id,
+                when(Some(summary.trained)),
+                summary.events,
+                summary.items,
+                if *in_use { "in use" } else { "" }
+            ]
+        });
+        table([row!["Model", "Trained", "Events", "Items"]].into_iter().chain(rows))
+    }
+}
+
+impl Render for NewKey {
+    fn render(&self) -> String {
+        self.key.clone()
+    }
+}
+
+impl Render for KeyRecord {
+    fn render(&self) -> String {
+        vec![self.clone()].render()
+    }
+}
+
+impl Render for Vec<KeyRecord> {
+    fn render(&self) -> String {
+        let rows = self.iter().map(|key| {
+            row![
+                key.id,
+                key.scope,
+                when(Some(key.created)),
+                key.revoked.map(|time| when(Some(time))).unwrap_or_default()
+            ]
+        });
+        table([row!["Id", "Scope", "Created", "Revoked"]].into_iter().chain(rows))
     }
 }
 

@@ -4,5 +4,6 @@ mod commands;
 mod declarations;
 mod mapping;
 mod public_data;
+mod service;
 mod shell;
 mod store;

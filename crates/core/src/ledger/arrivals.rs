@@ -42,6 +42,7 @@ pub struct Settled {
     /// Events from before the person was forgotten.
     pub forgotten: u64,
     pub conflicts: Vec<Conflict>,
+    receipt: Option<Time>,
 }
 
 impl Arrivals {
@@ -82,7 +83,8 @@ impl<'a> Newcomer<'a> {
     /// Compares the events with what is `stored`. Of a person who was forgotten, only events from
     /// after that time are new.
     pub fn settle(&self, stored: &History, forgotten_at: Option<Time>) -> Result<Settled, Damaged> {
-        let mut settled = Settled::default();
+        let receipt = self.arrivals.batches[self.shares[0].0 as usize].receipt;
+        let mut settled = Settled { receipt, ..Settled::default() };
         let mut arrived = self.numbered()?;
         if forgotten_at.is_some() {
             let before = arrived.len();
@@ -143,7 +145,7 @@ impl Settled {
             })?;
         }
         if sender != stored.user && !known.is_empty() {
-            let is_taken = |fact: &Fact| known.get(&fact.id).is_some_and(|first| first != fact);
+            let is_taken = |fact: &Fact| known.get(&fact.id).is_some_and(|first| !self.is_retry(first, fact));
             for (_, fact) in arrived.iter().filter(|(_, fact)| is_taken(fact)) {
                 bodies.push(fact.body_without_id()?);
             }
@@ -161,12 +163,17 @@ impl Settled {
         Ok(self)
     }
 
+    fn is_retry(&self, first: &Fact, fact: &Fact) -> bool {
+        let is_stamped = self.receipt.is_some() && fact.time == self.receipt;
+        *first == Fact { time: if is_stamped { first.time } else { fact.time }, ..*fact }
+    }
+
     /// Removes the facts whose id is known, or is on an earlier line.
     fn drop_known<'a>(&mut self, arrived: &mut Vec<(u64, Fact<'a>)>, known: &mut HashMap<EventId, Fact<'a>>) {
         arrived.sort_by_key(|&(line, _)| line);
         arrived.retain(|&(line, fact)| match known.entry(fact.id) {
             Entry::Vacant(place) => *place.insert(fact) == fact,
-            Entry::Occupied(first) if *first.get() == fact => {
+            Entry::Occupied(first) if self.is_retry(first.get(), &fact) => {
                 self.duplicates += 1;
                 false
             }

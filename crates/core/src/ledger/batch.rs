@@ -15,12 +15,19 @@ pub struct Batch {
     pub(super) packed: Vec<Vec<u8>>,
     pub(super) items: Names,
     body: Vec<u8>,
+    /// The time that was given to the events that came with none. A retry gets another.
+    pub(super) receipt: Option<Time>,
 }
 
 impl Batch {
+    pub fn received_at(receipt: Option<Time>) -> Self {
+        Self { receipt, ..Self::default() }
+    }
+
     /// Adds an event. Its `line`, from 1, is for reporting a conflict of ids.
     pub fn push(&mut self, event: &Event, line: u64) -> Result<(), Invalid> {
         event.check()?;
+        let time = event.time.or(self.receipt);
         self.body.clear();
         write_body(&event.details, &mut self.body);
 
@@ -30,7 +37,7 @@ impl Batch {
             Some(id) => EventId::given(id),
             None => {
                 // With the person in the hash, equal times are shuffled differently for each person.
-                let seed = stable_hash(Time::to_bits(event.time).to_le_bytes(), stable_hash(user, 0));
+                let seed = stable_hash(Time::to_bits(time).to_le_bytes(), stable_hash(user, 0));
                 EventId(stable_hash(&self.body, stable_hash(event.item.unwrap_or_default(), seed)))
             }
         };
@@ -42,7 +49,7 @@ impl Batch {
         let item = event.item.map(|item| ItemId(self.items.intern(item)));
         let packed = &mut self.packed[person];
         put_varint(packed, if event.details.id.is_some() { line.max(1) } else { 0 });
-        Fact { id, time: event.time, item, body: &self.body }.write(packed);
+        Fact { id, time, item, body: &self.body }.write(packed);
         Ok(())
     }
 }

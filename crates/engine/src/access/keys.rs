@@ -80,7 +80,6 @@ impl Engine {
         Ok(stored.map(|stored| stored.record).filter(|record| record.revoked.is_none()))
     }
 
-    /// Hashes compare in constant time.
     pub fn key_hash(&self, key: &str) -> blake3::Hash {
         self.store.keyed_hash("key", key.as_bytes())
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use sought_core::event::Event;
-use sought_core::ledger::{Arrivals, Batch, Conflict, History, Newcomer, Settled};
+use sought_core::ledger::{Arrivals, Batch, Conflict, EventId, History, Newcomer, Settled};
 use sought_core::{ItemId, Numbering, Time};
 use sought_formats::{EventNotes, Rejection};
 use sought_store::Transaction;
@@ -47,39 +47,53 @@ impl Engine {
     /// Stores events from a program. Identical events in one call all count, and a repeated call
     /// adds nothing.
     pub fn record(&self, events: &[Event]) -> Result<Imported> {
-        let (mut batch, mut report) = (Batch::default(), Imported::default());
+        self.store.write(|store| self.append(store, events, None))
+    }
+
+    /// The same for events as they happen: one with no time is given the present.
+    pub fn receive(&self, events: &[Event]) -> Result<Imported> {
+        self.store.write(|store| self.append(store, events, Some(crate::now(None))))
+    }
+
+    fn append(&self, store: &Transaction, events: &[Event], receipt: Option<Time>) -> Result<Imported> {
+        let (mut batch, mut report, lookup) =
+            (Batch::received_at(receipt), Imported::default(), Lookup::new(store)?);
         for (record, event) in (1..).zip(events) {
-            batch.push(event, record).map_err(|invalid| Error::Record { record, invalid })?;
-        }
-        self.store.write(|store| {
-            let catalogue = self.catalogue(store)?;
-            let mut numbering = Numbering::new(&catalogue);
-            let arrivals = Arrivals::new(vec![batch], |name| numbering.number(name));
-            let (lookup, mut runs, mut mentioned) =
-                (Lookup::new(store)?, Vec::<(String, Settled)>::new(), HashSet::new());
-            for newcomer in arrivals.people() {
-                let (mut stored, erased_at) = lookup.find(newcomer.user())?;
-                // A visitor and the person who they turned out to be may both be in this call.
-                for (_, earlier) in
-                    runs.iter().filter(|(person, _)| lookup.has_visitors && *person == stored.user)
+            match event.user.zip(event.details.id) {
+                Some((user, id))
+                    if event.time.is_none()
+                        && lookup.has_erasures
+                        && store.is_erased_id(user, EventId::given(id))? =>
                 {
-                    stored.runs.extend(&earlier.run);
+                    report.forgotten += 1
                 }
-                let settled = newcomer.settle(&stored, erased_at)?;
-                if let Some(conflict) = settled.conflicts.first() {
-                    return Err(Error::ReusedId(conflict.id.clone()));
-                }
-                report.count(&settled);
-                mentioned.extend(settled.mentions.iter().copied());
-                runs.extend((settled.imported > 0).then_some((stored.user, settled)));
+                _ => batch.push(event, record).map_err(|invalid| Error::Record { record, invalid })?,
             }
-            name_new_items(store, &numbering, |item| mentioned.contains(&item))?;
-            let runs: Vec<_> = runs
-                .iter()
-                .map(|(person, settled)| (&person[..], settled.imported, &settled.run[..]))
-                .collect();
-            Ok(store.append(&runs).map(|()| report)?)
-        })
+        }
+        let catalogue = self.catalogue(store)?;
+        let mut numbering = Numbering::new(&catalogue);
+        let arrivals = Arrivals::new(vec![batch], |name| numbering.number(name));
+        let (mut runs, mut mentioned) = (Vec::<(String, Settled)>::new(), HashSet::new());
+        for newcomer in arrivals.people() {
+            let (mut stored, erased_at) = lookup.find(newcomer.user())?;
+            // A visitor and the person who they turned out to be may both be in this call.
+            for (_, earlier) in
+                runs.iter().filter(|(person, _)| lookup.has_visitors && *person == stored.user)
+            {
+                stored.runs.extend(&earlier.run);
+            }
+            let settled = newcomer.settle(&stored, erased_at)?;
+            if let Some(conflict) = settled.conflicts.first() {
+                return Err(Error::ReusedId(conflict.id.clone()));
+            }
+            report.count(&settled);
+            mentioned.extend(settled.mentions.iter().copied());
+            runs.extend((settled.imported > 0).then_some((stored.user, settled)));
+        }
+        name_new_items(store, &numbering, |item| mentioned.contains(&item))?;
+        let runs: Vec<_> =
+            runs.iter().map(|(person, settled)| (&person[..], settled.imported, &settled.run[..])).collect();
+        Ok(store.append(&runs).map(|()| report)?)
     }
 
     /// Returns the conflicts in order, each with the number of its file.

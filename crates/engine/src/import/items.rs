@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
 use sought_core::{Catalogue, Item, ItemId, Numbering};
 use sought_store::Transaction;
 
@@ -31,8 +30,8 @@ impl Engine {
         Ok(report)
     }
 
-    /// Changes the fields that each patch gives, in the item that it names. A null clears a field.
-    pub fn patch_items(&self, patches: &[Map<String, Value>]) -> Result<Imported> {
+    /// Changes the fields that each JSON object gives, in the item that it names. A null clears a field.
+    pub fn patch_items(&self, patches: &[&str]) -> Result<Imported> {
         self.store.write(|store| {
             let (catalogue, mut items) = (self.catalogue(store)?, BTreeMap::<String, Item>::new());
             for (record, patch) in (1..).zip(patches) {

@@ -5,6 +5,7 @@ mod declarations;
 mod evidence;
 mod files;
 mod forgetting;
+mod keeping;
 mod lists;
 mod merging;
 mod preference_paper;
