@@ -2,15 +2,16 @@
 
 import argparse
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
-from bench import accuracy, speed
+from bench import accuracy, service, speed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("suite", nargs="?", choices=["speed", "growth", "accuracy"], help="default: all")
+    parser.add_argument("suite", nargs="?", choices=["speed", "growth", "service", "accuracy"], help="default: all")
     parser.add_argument("--people", type=int, default=70_000)
     parser.add_argument("--items", type=int, default=20_000)
     parser.add_argument("--events", type=int, default=10_000_000)
@@ -24,6 +25,11 @@ def main() -> None:
             speed.compare(options.log or size.simulate(scratch), scratch)
         if options.suite in (None, "growth"):
             speed.growth(size, scratch)
+        if options.suite in (None, "service"):
+            if shutil.which("wrk"):
+                service.measure(scratch)
+            else:
+                print("Service skipped: wrk is not installed.")
         if options.suite in (None, "accuracy"):
             if data := os.environ.get("SOUGHT_DATA"):
                 accuracy.compare(Path(data), scratch)
