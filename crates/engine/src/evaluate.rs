@@ -189,7 +189,7 @@ fn judge(snapshot: &Snapshot, cases: Vec<Case>, request: &EvaluateRequest) -> Re
         let now = if request.repeats.is_some() { cases[0].now } else { snapshot.now };
         let occasion = Occasion::new(Fold { now, ..snapshot.fold() }, &list);
         let people = cases.iter().map(|case| Ok(occasion.person_with(case.history, case.known.clone())?));
-        let (people, mut ranker) = (people.collect::<Result<Vec<_>>>()?, snapshot.ranker(&occasion));
+        let (people, ranker) = (people.collect::<Result<Vec<_>>>()?, snapshot.ranker(&occasion));
         let (mut seekers, mut answers) = (Vec::new(), Vec::new());
         for (case, person) in cases.iter().zip(&people) {
             let seeker = ranker.seeker(person);

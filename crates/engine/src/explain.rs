@@ -55,7 +55,7 @@ impl Engine {
     pub fn explain(&self, user: &str, item: &str, request: &ListRequest) -> Result<Explanation> {
         let (snapshot, history) = self.store.read(|store| self.load(store, Some(user), request))?;
         let (target, occasion) = (Target::new(Kind::Item, item), snapshot.occasion(request));
-        let (item, person, mut ranker) =
+        let (item, person, ranker) =
             (snapshot.item(item)?, occasion.person(&history)?, snapshot.ranker(&occasion));
         let (state, evidence) =
             State::of(&target, &person.evidence, &person.standing, request, &occasion.fold);

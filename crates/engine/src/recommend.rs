@@ -83,7 +83,7 @@ impl Engine {
         let similar_to = order.similar_to.map(|name| snapshot.item(name)).transpose()?;
         let mut occasion = snapshot.occasion(request);
         occasion.leave_out(met.into_iter().chain(similar_to));
-        let (person, mut ranker) = (occasion.person(&history)?, snapshot.ranker(&occasion));
+        let (person, ranker) = (occasion.person(&history)?, snapshot.ranker(&occasion));
         let seeker = if similar_to.is_some() {
             ranker.admirer_of(similar_to, &person)
         } else {
@@ -92,18 +92,17 @@ impl Engine {
         let listed = ranker.slates(std::slice::from_ref(&seeker)).concat();
 
         let catalogue = &*snapshot.catalogue;
-        let from_taste = |item| match similar_to {
+        let from_taste = |listed| match similar_to {
             Some(anchor) => Some(format!("Goes with {}", label(catalogue, anchor))),
-            None => Some(format!(
-                "Because you chose {}",
-                label(catalogue, ranker.because(&seeker, item).first()?.item)
-            )),
+            None => {
+                Some(format!("Because you chose {}", label(catalogue, ranker.chief_cause(&seeker, listed)?)))
+            }
         };
-        let describe = |(rank, listed): (usize, &Listed)| {
-            let item = listed.item();
+        let describe = |(rank, listed)| {
+            let item = Listed::item(listed);
             let (source, reason) =
                 source_and_reason(listed, seeker.cause(item), &request.context, catalogue, || {
-                    from_taste(item)
+                    from_taste(listed)
                 });
             Recommendation {
                 item: catalogue.name(item).into(),
@@ -149,7 +148,7 @@ impl Engine {
             let occasion = snapshot.occasion(request);
             let lists = |histories: &[History]| {
                 let people = histories.iter().map(|history| Ok(occasion.person(history)?));
-                let (people, mut ranker) = (people.collect::<Result<Vec<_>>>()?, snapshot.ranker(&occasion));
+                let (people, ranker) = (people.collect::<Result<Vec<_>>>()?, snapshot.ranker(&occasion));
                 let seekers: Vec<Seeker> = people.iter().map(|person| ranker.seeker(person)).collect();
                 let users = histories.iter().map(|history| history.user.clone());
                 Ok(users.zip(ranker.slates(&seekers)).collect::<Vec<_>>())

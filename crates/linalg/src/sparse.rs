@@ -130,6 +130,10 @@ impl SparseSum {
         Self { values: vec![0.0; length], touched: vec![0; length + 1], count: 0 }
     }
 
+    pub fn length(&self) -> usize {
+        self.values.len()
+    }
+
     #[inline]
     pub fn add_scaled(&mut self, scale: f32, row: &[Entry]) {
         let (values, touched, mut count) = (&mut self.values[..], &mut self.touched[..], self.count);

@@ -2,13 +2,14 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use sought_engine::Engine;
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::Semaphore;
 
 use crate::App;
@@ -19,10 +20,12 @@ const MOST_WAITING: usize = 512;
 /// Writers mostly wait for the disk, and the more there are, the more share each commit.
 const WRITERS: usize = 16;
 const BODY_BYTES: usize = 128 << 20;
+const LONGEST_STALL: Duration = Duration::from_millis(20);
 
 /// Each kind of work has its own, so that a queue of one kind does not hold up another.
 #[derive(Clone, Copy)]
 pub enum Lane {
+    /// Usually so short that handing it to another thread would cost a good part of it.
     Read,
     Write,
     /// Work that grows with the store.
@@ -38,10 +41,27 @@ pub struct Capacity {
 
 impl Default for Capacity {
     fn default() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let lane = |workers| (Semaphore::new(workers + MOST_WAITING), Semaphore::new(workers));
-        Self { lanes: [cores + 1, WRITERS, 2, 1].map(lane), body_bytes: Arc::new(Semaphore::new(BODY_BYTES)) }
+        Self { lanes: [readers(), WRITERS, 2, 1].map(lane), body_bytes: Arc::new(Semaphore::new(BODY_BYTES)) }
     }
+}
+
+fn readers() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from) + 1
+}
+
+/// It has one thread more than reads can occupy.
+pub fn runtime() -> std::io::Result<Runtime> {
+    let runtime = Builder::new_multi_thread().worker_threads(readers() + 1).enable_all().build()?;
+    // A long read may hold the thread that was watching the sockets. A new task wakes another.
+    let handle = runtime.handle().clone();
+    std::thread::spawn(move || {
+        loop {
+            std::thread::sleep(LONGEST_STALL);
+            handle.spawn(async {});
+        }
+    });
+    Ok(runtime)
 }
 
 pub fn overloaded() -> Problem {
@@ -58,8 +78,8 @@ impl App {
         let (places, workers) = &self.capacity.lanes[lane as usize];
         let _place = places.try_acquire().map_err(|_| overloaded())?;
         let _worker = workers.acquire().await;
-        // On this thread, which saves waiting for another to wake.
-        let outcome = tokio::task::block_in_place(|| catch_unwind(AssertUnwindSafe(|| work(&self.engine))));
+        let call = || catch_unwind(AssertUnwindSafe(|| work(&self.engine)));
+        let outcome = if let Lane::Read = lane { call() } else { tokio::task::block_in_place(call) };
         outcome.unwrap_or_else(|_| Err(Code::Internal.because("the request met a fault in Sought")))
     }
 }

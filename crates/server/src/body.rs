@@ -88,6 +88,9 @@ impl Text {
     /// The elements of an array, or the values of JSON Lines.
     pub fn records(&self) -> Result<Vec<&str>, Problem> {
         let text = self.text()?;
+        if text.is_empty() {
+            return Err(Code::Invalid.because("the request has no body; send an array or JSON Lines"));
+        }
         let mut json = serde_json::Deserializer::from_str(text);
         let records = match text.starts_with('[') {
             true => json.deserialize_seq(FirstRecords).and_then(|records| json.end().map(|()| records)),

@@ -59,7 +59,7 @@ impl Server {
 
     /// Calls `ready`, serves until it is interrupted or terminated, and finishes the requests in hand.
     pub fn run(self, ready: impl FnOnce(SocketAddr)) -> Result<(), Error> {
-        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+        let runtime = admission::runtime()?;
         chores::start(&self.app);
         let served = runtime.block_on(listen::serve(self.listener, routes::router(&self.app), ready));
         // A training run may be under way, and is not worth waiting for.

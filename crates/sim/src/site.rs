@@ -8,7 +8,7 @@ use sought_core::{Item, Span, Time};
 
 use crate::titles::names;
 
-const START: Time = Time::from_seconds(1_577_836_800);
+const START: Time = Time::from_seconds(1_262_304_000);
 
 /// Video `n` is in topic `n % topics`. In each topic, a lower number is more popular.
 #[derive(Clone, Copy, Debug)]

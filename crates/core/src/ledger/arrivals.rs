@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::bytes::take_varint;
 use super::{Batch, Damaged, EventId, Fact, History};
@@ -137,9 +137,11 @@ impl Settled {
         let mut known = HashMap::default();
         if !stored.runs.is_empty() {
             let is_visitor = sender != stored.user;
-            let ids: HashSet<EventId> = arrived.iter().map(|(_, fact)| fact.id).collect();
+            // A live batch has an id or two for each person, and hashing would cost more than comparing.
+            let mut ids: Vec<EventId> = arrived.iter().map(|(_, fact)| fact.id).collect();
+            ids.sort_unstable();
             stored.for_each_fact(|fact| {
-                if is_visitor || ids.contains(&fact.id) {
+                if is_visitor || ids.binary_search(&fact.id).is_ok() {
                     known.insert(fact.id, fact);
                 }
             })?;

@@ -1,6 +1,6 @@
 //! Storing events.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 use sought_core::event::Event;
@@ -74,15 +74,15 @@ impl Engine {
         let mut numbering = Numbering::new(&catalogue);
         let arrivals = Arrivals::new(vec![batch], |name| numbering.number(name));
         let (mut runs, mut mentioned) = (Vec::<(String, Settled)>::new(), HashSet::new());
+        // A visitor and the person who they turned out to be may both be in this call.
+        let mut in_this_call = HashMap::<String, Vec<u8>>::new();
         for newcomer in arrivals.people() {
             let (mut stored, erased_at) = lookup.find(newcomer.user())?;
-            // A visitor and the person who they turned out to be may both be in this call.
-            for (_, earlier) in
-                runs.iter().filter(|(person, _)| lookup.has_visitors && *person == stored.user)
-            {
-                stored.runs.extend(&earlier.run);
-            }
+            stored.runs.extend(in_this_call.get(&stored.user).into_iter().flatten());
             let settled = newcomer.settle(&stored, erased_at)?;
+            if lookup.has_visitors {
+                in_this_call.entry(stored.user.clone()).or_default().extend(&settled.run);
+            }
             if let Some(conflict) = settled.conflicts.first() {
                 return Err(Error::ReusedId(conflict.id.clone()));
             }

@@ -23,7 +23,7 @@ pub use self::occasion::{Occasion, Person};
 pub use self::parts::{Part, Parts};
 pub use self::seeker::{Because, Seeker};
 pub use self::sway::Cause;
-pub(crate) use self::taste::{Scratch, Taste};
+pub(crate) use self::taste::Taste;
 use crate::Model;
 use crate::model::name_order;
 
@@ -35,7 +35,6 @@ pub struct Ranker<'a> {
     model: &'a Model,
     occasion: &'a Occasion<'a>,
     unlearned: &'a Unlearned,
-    scratch: Scratch,
 }
 
 pub type Slate = Vec<Listed>;
@@ -54,7 +53,7 @@ impl Listed {
 
 impl<'a> Ranker<'a> {
     pub fn new(model: &'a Model, occasion: &'a Occasion, unlearned: &'a Unlearned) -> Self {
-        Self { model, occasion, unlearned, scratch: Scratch::new(model) }
+        Self { model, occasion, unlearned }
     }
 
     /// A list for each. Many at once are faster, and give the same lists as one at a time.

@@ -3,7 +3,7 @@
 use sought_core::config::EvidenceRules;
 use sought_core::{ItemId, Time};
 
-use super::{Scratch, Search, Taste, best_items};
+use super::{Search, Taste, best_items};
 use crate::Model;
 use crate::acts::Act;
 
@@ -16,7 +16,7 @@ impl Model {
     pub(super) fn neighbours(&self, place: u32) -> impl Iterator<Item = (ItemId, f64)> {
         let found = self.remembered_neighbours(place).get_or_init(|| {
             let (act, rules) = (Act::just_now(place), EvidenceRules::default());
-            let taste = Taste::new(self, &[act], Time::END, &rules, &mut Scratch::new(self));
+            let taste = Taste::new(self, &[act], Time::END, &rules);
             let best = best_items(self, &[Search::of(&taste, NEIGHBOURS)], |_, item, score| {
                 (item != place).then_some(score)
             })

@@ -6,7 +6,7 @@ use sought_core::declaration::{Held, Type};
 use sought_core::{ItemId, Key};
 
 use super::sway::{Cause, Sway, Yardstick};
-use super::{Gate, Part, Parts, Person, Ranker, Search, Taste, best_items};
+use super::{Gate, Listed, Part, Parts, Person, Ranker, Search, Taste, best_items};
 use crate::Model;
 use crate::acts::{Act, acts};
 
@@ -32,7 +32,7 @@ pub struct Because {
 }
 
 impl<'a> Ranker<'a> {
-    pub fn seeker<'p>(&mut self, person: &'p Person) -> Seeker<'p>
+    pub fn seeker<'p>(&self, person: &'p Person) -> Seeker<'p>
     where
         'a: 'p,
     {
@@ -40,7 +40,7 @@ impl<'a> Ranker<'a> {
     }
 
     /// Someone who has chosen `item` and nothing else, or nothing at all, with the person's refusals.
-    pub fn admirer_of<'p>(&mut self, item: Option<ItemId>, person: &'p Person) -> Seeker<'p>
+    pub fn admirer_of<'p>(&self, item: Option<ItemId>, person: &'p Person) -> Seeker<'p>
     where
         'a: 'p,
     {
@@ -78,12 +78,12 @@ impl<'a> Ranker<'a> {
         own
     }
 
-    fn prepare<'p>(&mut self, person: &'p Person, acts: &[Act], has_wishes: bool) -> Seeker<'p>
+    fn prepare<'p>(&self, person: &'p Person, acts: &[Act], has_wishes: bool) -> Seeker<'p>
     where
         'a: 'p,
     {
         let (model, fold, gate) = (self.model, &self.occasion.fold, Gate::new(self.occasion, person));
-        let taste = Taste::new(model, acts, fold.now, &fold.config.evidence, &mut self.scratch);
+        let taste = Taste::new(model, acts, fold.now, &fold.config.evidence);
         let yardstick = OnceCell::new();
         let measure = || *yardstick.get_or_init(|| yardstick_of(&taste, model));
         let sway = Sway::new(self.occasion, &person.evidence, &gate, model, &measure);
@@ -111,6 +111,13 @@ impl<'a> Ranker<'a> {
             parts.add(Part::NeverChosen, -4.0);
         }
         parts
+    }
+
+    /// The choice to name as the reason for an item.
+    pub fn chief_cause(&self, seeker: &Seeker, listed: &Listed) -> Option<ItemId> {
+        let items = &self.model.items;
+        let place = seeker.taste.chief_cause(self.model, items.place(listed.item())?, &listed.parts)?;
+        Some(items.ids[place as usize])
     }
 
     /// Splits the item's interest and intent among the person's choices, the greatest first.

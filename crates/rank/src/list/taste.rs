@@ -1,5 +1,7 @@
 //! What one person's acts say of every item, by each model.
 
+use std::cell::Cell;
+
 use sought_core::Time;
 use sought_core::config::EvidenceRules;
 use sought_core::state::saturate;
@@ -13,12 +15,9 @@ const MOST_SOURCES: usize = 256;
 /// An act that has faded below this share of the latest is left out.
 const FAINTEST_SOURCE: f32 = 0.02;
 
-pub struct Scratch(SparseSum);
-
-impl Scratch {
-    pub fn new(model: &Model) -> Self {
-        Self(SparseSum::new(model.items()))
-    }
+thread_local! {
+    /// It is as long as the catalogue, so clearing a new one would outlast the rest of a request.
+    static SCRATCH: Cell<Option<SparseSum>> = const { Cell::new(None) };
 }
 
 /// Three sets of scores, each with the scale that gives it length 1, so that the blend's weights
@@ -56,13 +55,7 @@ pub struct Weights {
 }
 
 impl Taste {
-    pub fn new(
-        model: &Model,
-        acts: &[Act],
-        now: Time,
-        rules: &EvidenceRules,
-        Scratch(sum): &mut Scratch,
-    ) -> Self {
+    pub fn new(model: &Model, acts: &[Act], now: Time, rules: &EvidenceRules) -> Self {
         let basis = &model.interest.basis;
         let scaled = |vector: Vector| {
             let length = basis.score_norm(&vector);
@@ -70,12 +63,7 @@ impl Taste {
         };
         let interests = interests(acts, model.settings.confidence, now, rules);
         let sources = sources(acts, model.settings.recency);
-        let links = |source: &Entry| model.transitions.row(source.index as usize);
-        for (number, source) in sources.iter().enumerate() {
-            prefetch(sources.get(number + 1).map_or(&[], links));
-            sum.add_scaled(source.value, links(source));
-        }
-        let next = sum.take();
+        let next = successors(model, &sources);
         let length = next.iter().map(|entry| entry.value * entry.value).sum::<f32>().sqrt();
         Self {
             lasting: scaled(basis.solve(&interests)),
@@ -132,25 +120,58 @@ impl Taste {
 
     /// Each chosen item's share of the parts that are the person's own.
     pub fn contributions(&self, model: &Model, item: u32) -> Vec<Entry> {
-        let (weights, basis) = (self.weights(model), &model.interest.basis);
-        let lasting = basis.contributions(&self.interests, basis.factors().row(item as usize));
-        let lasting = self
-            .interests
+        totals(self.lasting_shares(model, item).chain(self.latest_shares(model, item)))
+    }
+
+    /// The chosen item that does most for `item`, by the model that does most for it.
+    pub fn chief_cause(&self, model: &Model, item: u32, parts: &Parts) -> Option<u32> {
+        let factors = model.interest.basis.factors().row(item as usize);
+        let lasting = f64::from(self.weights(model).lasting * self.lasting.scores.dot(factors));
+        let by_share = |a: &Entry, b: &Entry| a.value.total_cmp(&b.value);
+        let greatest = match 2.0 * lasting > parts.get(Part::Interest) + parts.get(Part::Intent) {
+            true => self.lasting_shares(model, item).max_by(by_share),
+            false => self.latest_shares(model, item).max_by(by_share),
+        };
+        greatest.filter(|share| share.value > 0.0).map(|share| share.index)
+    }
+
+    fn lasting_shares(&self, model: &Model, item: u32) -> impl Iterator<Item = Entry> {
+        let (weight, basis) = (self.weights(model).lasting, &model.interest.basis);
+        let shares = basis.contributions(&self.interests, basis.factors().row(item as usize));
+        self.interests
             .iter()
-            .zip(lasting)
-            .map(|(&chosen, share)| Entry { value: weights.lasting * share, ..chosen });
+            .zip(shares)
+            .map(move |(&chosen, share)| Entry { value: weight * share, ..chosen })
+    }
+
+    fn latest_shares(&self, model: &Model, item: u32) -> impl Iterator<Item = Entry> {
+        let (weights, basis) = (self.weights(model), &model.interest.basis);
         let pull = basis.project(&[Entry { index: item, value: 1.0 }]);
-        let latest = self.sources.iter().map(|&source| {
+        self.sources.iter().map(move |&source| {
             let alike = pull.dot(basis.factors().row(source.index as usize));
             let link = value_at(model.transitions.row(source.index as usize), item);
             Entry { value: source.value * (weights.recent * alike + weights.next * link), ..source }
-        });
-        totals(lasting.chain(latest))
+        })
     }
 }
 
+fn successors(model: &Model, sources: &[Entry]) -> Vec<Entry> {
+    let kept = SCRATCH.take().filter(|sum| sum.length() >= model.items());
+    let mut sum = kept.unwrap_or_else(|| SparseSum::new(model.items()));
+    let links = |source: &Entry| model.transitions.row(source.index as usize);
+    for (number, source) in sources.iter().enumerate() {
+        prefetch(sources.get(number + 1).map_or(&[], links));
+        sum.add_scaled(source.value, links(source));
+    }
+    let next = sum.take();
+    SCRATCH.set(Some(sum));
+    next
+}
+
+/// Each item is there at most once. With no early exit, the loop takes many entries at a time.
 fn value_at(entries: &[Entry], item: u32) -> f32 {
-    entries.iter().find(|entry| entry.index == item).map_or(0.0, |entry| entry.value)
+    let bits = |entry: &Entry| if entry.index == item { entry.value.to_bits() } else { 0 };
+    f32::from_bits(entries.iter().fold(0, |found, entry| found | bits(entry)))
 }
 
 /// The latest acts, each faded by the acts after it and not by the calendar, so that someone who

@@ -9,7 +9,7 @@ use sought_linalg::{Entry, Sparse};
 use crate::acts::Act;
 use crate::learn::pairs::Pairs;
 use crate::learn::{Corpus, Lesson, interest, transitions};
-use crate::list::{Scratch, Search, Taste, best_items};
+use crate::list::{Search, Taste, best_items};
 use crate::{Accuracy, Model, Settings, held_out_from};
 
 /// Above this, tuning learns from a sample of people, so that its cost stops growing.
@@ -90,15 +90,9 @@ impl Trial {
         if same_interest.is_none() {
             model.interest = Arc::new(interest::fit(lesson, &settings).into());
         }
-        let taste = |scratch: &mut Scratch, judge: &Judge| {
-            Taste::new(&model, corpus.trails.row(judge.row), now, &config.evidence, scratch)
-        };
+        let taste = |judge: &Judge| Taste::new(&model, corpus.trails.row(judge.row), now, &config.evidence);
         let tastes = same_tastes.map_or_else(
-            || {
-                Arc::new(
-                    judges.par_iter().with_min_len(SHARE).map_init(|| Scratch::new(&model), taste).collect(),
-                )
-            },
+            || Arc::new(judges.par_iter().with_min_len(SHARE).map(taste).collect()),
             |last| last.tastes.clone(),
         );
         let shares = tastes.par_chunks(SHARE).zip(judges.par_chunks(SHARE));
