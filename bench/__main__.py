@@ -6,12 +6,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench import accuracy, service, speed
+from bench import accuracy, service, simulation, speed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("suite", nargs="?", choices=["speed", "growth", "service", "accuracy"], help="default: all")
+    suites = ["speed", "growth", "service", "simulation", "accuracy"]
+    parser.add_argument("suite", nargs="?", choices=suites, help="default: all")
     parser.add_argument("--people", type=int, default=70_000)
     parser.add_argument("--items", type=int, default=20_000)
     parser.add_argument("--events", type=int, default=10_000_000)
@@ -30,6 +31,8 @@ def main() -> None:
                 service.measure(scratch)
             else:
                 print("Service skipped: wrk is not installed.")
+        if options.suite in (None, "simulation"):
+            simulation.measure(scratch)
         if options.suite in (None, "accuracy"):
             if data := os.environ.get("SOUGHT_DATA"):
                 accuracy.compare(Path(data), scratch)

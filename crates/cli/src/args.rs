@@ -9,6 +9,7 @@ use crate::declare_flags::DeclareFlags;
 use crate::list_flags::{ListFlags, OccasionFlags};
 use crate::mapping_flags::MappingFlags;
 use crate::serve::ServeFlags;
+use crate::simulate::SimulateFlags;
 
 /// Recommendations from what people sought, not from what they were shown.
 #[derive(Parser)]
@@ -93,6 +94,8 @@ pub enum Command {
     },
     /// Measure lists against choices that the model has not seen
     Evaluate(Evaluate),
+    /// See what policies do to simulated people over time
+    Simulate(SimulateFlags),
     /// Erase a person for good
     Forget(Forget),
     /// Manage the server's API keys

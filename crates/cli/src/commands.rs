@@ -97,6 +97,7 @@ pub fn run(Cli { command, global }: Cli) -> Result<(), Failure> {
             let request = EvaluateRequest { test, k, repeats, training: training.request(at) };
             print(&open(Access::Read)?.evaluate(&request)?, json)
         }
+        Command::Simulate(flags) => print(&flags.run(config)?, json),
         Command::Forget(args::Forget { user, from, mapping }) => {
             let erased = match from {
                 Some(file) => open(Access::Change)?.forget_from(&file, &mapping.into_preset()?)?,

@@ -9,6 +9,7 @@ mod output;
 mod progress;
 mod render;
 mod serve;
+mod simulate;
 
 use std::process::ExitCode;
 
@@ -29,6 +30,15 @@ enum Failure {
     Server(#[from] sought_server::Error),
     #[error("cannot write the result: {0}")]
     Output(#[from] std::io::Error),
+}
+
+impl From<sought_sim::Error> for Failure {
+    fn from(error: sought_sim::Error) -> Self {
+        match error {
+            sought_sim::Error::Scenario(problem) => Self::Usage(problem),
+            sought_sim::Error::Engine(error) => Self::Engine(error),
+        }
+    }
 }
 
 fn main() -> ExitCode {

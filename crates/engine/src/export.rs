@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use serde::Serialize;
+use sought_core::Time;
 use sought_core::event::Event;
 use sought_core::ledger::{History, Slate, SlateId};
-use sought_core::{Catalogue, Time};
+use sought_core::limits::check_id;
 use sought_formats::{
     Cell, DECLARATIONS, ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField, Writer, event_cells,
 };
@@ -70,7 +71,7 @@ impl Engine {
         let mut out = Writer::create(path, schema)?;
         self.flush_slates()?;
         self.store.read(|store| match what {
-            Export::Events { user } => self.export_events(store, user, &mut out),
+            Export::Events { user } => self.each_event(store, user, |event| Ok(out.row(event_cells(event))?)),
             Export::Evidence { user, at } => self.export_evidence(store, user, at, &mut out),
             Export::Declarations { user } => self.each_history(store, user, |history| {
                 let mut declarations: Vec<_> = history.declarations.iter().collect();
@@ -92,10 +93,32 @@ impl Engine {
         Ok(Exported { rows: out.finish()? })
     }
 
-    fn export_events(&self, store: &Transaction, user: Option<&str>, out: &mut Writer) -> Result<()> {
+    /// Visits one person's events in time order, each with its id, or else everyone's in turn.
+    pub fn events(&self, user: Option<&str>, mut visit: impl FnMut(&Event)) -> Result<()> {
+        user.map(|user| check_id("user", user)).transpose()?;
+        self.store.read(|store| {
+            self.each_event(store, user, |event| {
+                visit(event);
+                Ok(())
+            })
+        })
+    }
+
+    fn each_event(
+        &self,
+        store: &Transaction,
+        user: Option<&str>,
+        mut visit: impl FnMut(&Event) -> Result<()>,
+    ) -> Result<()> {
         let catalogue = self.catalogue(store)?;
         self.each_history(store, user, |history| {
-            each_event(history, &catalogue, |event| Ok(out.row(event_cells(event))?))
+            history.facts()?.into_iter().try_for_each(|fact| {
+                let (id, item) = (fact.printed_id(), fact.item.map(|item| catalogue.name(item)));
+                let mut event =
+                    Event { user: Some(&history.user), item, time: fact.time, details: fact.details()? };
+                event.details.id = Some(&id);
+                visit(&event)
+            })
         })
     }
 
@@ -163,18 +186,4 @@ impl Engine {
             ),
         }
     }
-}
-
-/// Visits a person's events in order, each with its id.
-pub(crate) fn each_event(
-    history: &History,
-    catalogue: &Catalogue,
-    mut visit: impl FnMut(&Event) -> Result<()>,
-) -> Result<()> {
-    history.facts()?.into_iter().try_for_each(|fact| {
-        let (id, item) = (fact.printed_id(), fact.item.map(|item| catalogue.name(item)));
-        let mut event = Event { user: Some(&history.user), item, time: fact.time, details: fact.details()? };
-        event.details.id = Some(&id);
-        visit(&event)
-    })
 }

@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use sought_core::declaration::{Declaration, Standing, Status};
-use sought_core::event::Event;
 use sought_core::limits::check_id;
 use sought_core::request::ListRequest;
 
-use crate::export::each_event;
 use crate::{Engine, Result, ServedSlot};
 
 /// All that is held on a person, but for their events.
@@ -21,17 +19,6 @@ pub struct Holdings {
 }
 
 impl Engine {
-    /// Visits the person's events in time order, each with its id.
-    pub fn events(&self, user: &str, mut visit: impl FnMut(&Event)) -> Result<()> {
-        check_id("user", user)?;
-        self.store.read(|store| {
-            each_event(&store.history(user)?, &*self.catalogue(store)?, |event| {
-                visit(event);
-                Ok(())
-            })
-        })
-    }
-
     /// What the person has said that holds or is yet to start, in any scope, the oldest first.
     pub fn declarations(&self, user: &str) -> Result<Vec<Arc<Declaration>>> {
         let (snapshot, history) =

@@ -16,4 +16,4 @@ pub use records::{
     DECLARATIONS, ERASURES, EVENTS, EventNotes, Forgotten, ITEMS, Kind, Reader, Reading, Schema, SchemaField,
     event_cells, write_rejections,
 };
-pub use write::{Cell, Writer};
+pub use write::{Cell, Destination, Writer};

@@ -1,12 +1,12 @@
 //! Results as a person reads them.
 
+mod simulated;
 mod state;
 
 use sought_engine::{
     Config, Erased, Evaluation, Exported, Imported, KeptModel, KeyRecord, List, Measures, Merged,
     ModelSummary, NewKey, Status, Time,
 };
-use sought_sim::Demo;
 
 use crate::output::table;
 
@@ -162,32 +162,6 @@ impl Render for Evaluation {
         let header = row!["", format!("NDCG@{}", self.k), format!("Recall@{}", self.k), "Coverage"];
         let rows = table([header, line("Sought", self.sought), line("Popularity", self.popularity)]);
         format!("{rows}\nOn the held-out choices of {} people", self.people)
-    }
-}
-
-impl Render for Demo {
-    fn render(&self) -> String {
-        let indented =
-            |titles: &[String]| titles.iter().map(|title| format!("  {title}\n")).collect::<String>();
-        let rows = self.sought.items.iter().zip(&self.watch_history.items).map(|(ours, theirs)| {
-            row![
-                ours.rank,
-                ours.title.as_deref().unwrap_or_default(),
-                theirs.title.as_deref().unwrap_or_default()
-            ]
-        });
-        let lists = table([row!["", "SOUGHT", "WATCH HISTORY"]].into_iter().chain(rows));
-        format!(
-            "A made-up video site, with {} simulated viewers and {} plays.\n\n\
-             You searched for:\n{}\nThen you fell asleep, and autoplay ran:\n{}\n\
-             The next morning's recommendations:\n\n{lists}\n\
-             The right-hand list is from the same engine, set to count every play as a choice.\n\
-             Try your own log: sought import events LOG.csv && sought train && sought recommend USER",
-            self.people,
-            self.events,
-            indented(&self.searched),
-            indented(&self.autoplayed),
-        )
     }
 }
 

@@ -6,4 +6,5 @@ mod mapping;
 mod public_data;
 mod service;
 mod shell;
+mod simulation;
 mod store;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
+/// The file appears, whole, at [`publish`](Self::publish).
 pub struct Destination {
     out: BufWriter<Stream>,
     /// The draft, and the name that it takes when it is whole.

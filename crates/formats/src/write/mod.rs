@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 use sought_core::Time;
 
-use self::destination::Destination;
+pub use self::destination::Destination;
 pub(crate) use self::text::without_formula_guard;
 use crate::{Error, Kind, Schema};
 

@@ -71,7 +71,7 @@ pub struct Events {
 pub async fn list_events(app: Shared, Path(user): Path<String>, Query(page): Query<Page>) -> Answer<Events> {
     app.work(Lane::Read, |engine| {
         let mut all = Events { events: Vec::new(), total: 0 };
-        engine.events(&user, |event| {
+        engine.events(Some(&user), |event| {
             if all.total >= page.offset.unwrap_or(0) && all.events.len() < page.limit.unwrap_or(usize::MAX) {
                 all.events.push(event_json::write(event));
             }

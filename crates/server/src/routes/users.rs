@@ -96,7 +96,7 @@ pub async fn everything(app: Shared, Path(user): Path<String>) -> Answer<Everyth
     app.work(Lane::Slow, |engine| {
         let (Holdings { user, visitors, declarations, slates }, mut events) =
             (engine.holdings(&user)?, Vec::new());
-        engine.events(&user, |event| events.push(event_json::write(event)))?;
+        engine.events(Some(&user), |event| events.push(event_json::write(event)))?;
         Ok(Json(Everything { user, visitors, events, declarations, slates }))
     })
     .await
