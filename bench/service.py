@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -91,6 +92,20 @@ def implicit_ms(log: Path) -> float:
     return min(median_ms(1), median_ms(None))
 
 
+def excluded_ms(store: Path, scratch: Path) -> list[float]:
+    """The median time of a list, before and after the person blocks 19 of the catalogue's 20 topics."""
+    items, blocks, people = scratch / "items.csv", scratch / "blocks.csv", 2000
+    items.write_text("item,topics\n" + "".join(f"v{n},{n % 20}\n" for n in range(USUAL.items)))
+    rows = (f"viewer-{person},block,topic:{topic}\n" for person in range(people) for topic in range(19))
+    blocks.write_text("user,type,target\n" + "".join(rows))
+    times = []
+    for records, file in [("items", items), ("declarations", blocks)]:
+        sought(store, "import", records, file)
+        with serving(store, scratch) as service:
+            times.append(service.load(1, "lists", people).median_ms)
+    return times
+
+
 def measure(scratch: Path) -> None:
     log, store, items = prepare(USUAL, scratch)
     theirs = implicit_ms(log)
@@ -101,6 +116,7 @@ def measure(scratch: Path) -> None:
         (training := Thread(target=service.train)).start()
         rows.append([f"{items:,} items, while training", *service.load(CONNECTIONS, "lists", USUAL.people).cells()])
         training.join()
+    usual, excluded = excluded_ms(shutil.copytree(store, scratch / "copy"), scratch)
     with serving(store, scratch) as service:
         soak = [
             (service.load(CONNECTIONS, "events", USUAL.people, USUAL.items), service.mebibytes())
@@ -112,6 +128,7 @@ def measure(scratch: Path) -> None:
 
     print_table(f"POST /v1/recommend, {CONNECTIONS} connections", ["Case", "Requests/s", "Median", "p99"], rows)
     print(f"\nimplicit's recommend call: {theirs:.2f} ms, {theirs / alone.median_ms:.1f}× one whole request")
+    print(f"With 95% of the catalogue excluded: {excluded:.2f} ms, {excluded / usual:.1f}× the usual")
     print_table(
         "POST /v1/events, in batches of 100 with ids",
         ["Until second", "Events/s", "Median", "p99", "Memory"],

@@ -92,7 +92,7 @@ impl Engine {
             validation,
         };
         Ok(Learned {
-            bytes: postcard::to_stdvec(&model).map_err(Error::damaged)?,
+            bytes: postcard::to_vec(&model).map_err(Error::damaged)?,
             model: Arc::new(model),
             summary,
             is_automatic: request.is_automatic,

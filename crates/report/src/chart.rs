@@ -1,6 +1,6 @@
 //! Lines with their intervals, as SVG.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 use plotters::prelude::*;
 use sought_core::Measure;
 
@@ -16,7 +16,7 @@ const COLOURS: [RGBColor; 7] = [
 ];
 
 /// The names of the lines, in their order.
-pub fn legend<'a>(names: impl Iterator<Item = &'a String>) -> Markup {
+pub fn legend<'a>(names: impl Iterator<Item = &'a String>) -> Html {
     html! {
         div.legend {
             @for (line, name) in names.enumerate() {
@@ -29,10 +29,10 @@ pub fn legend<'a>(names: impl Iterator<Item = &'a String>) -> Markup {
 }
 
 /// Each line has a measure for each step, from 1.
-pub fn lines(steps: &str, lines: &[&[Measure]]) -> Markup {
+pub fn lines(steps: &str, lines: &[&[Measure]]) -> Html {
     let mut svg = String::new();
     draw(&mut svg, steps, lines).expect("drawing into a string cannot fail");
-    PreEscaped(svg)
+    Html::from_already_escaped(svg)
 }
 
 fn style(line: usize) -> (RGBColor, bool) {

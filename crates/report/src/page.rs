@@ -1,8 +1,8 @@
 //! What every report has around it.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
-pub fn page(title: &str, content: Markup) -> String {
+pub fn page(title: &str, content: Html) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -11,7 +11,7 @@ pub fn page(title: &str, content: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("style.css"))) }
             }
             body { main { h1 { (title) } (content) } }
         }

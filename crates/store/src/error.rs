@@ -1,5 +1,6 @@
 //! Why the store could not be read or written.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 
 use crate::FORMAT_VERSION;
@@ -36,4 +37,4 @@ macro_rules! damage_from {
     )*};
 }
 
-damage_from!(rusqlite::types::FromSqlError, serde_json::Error, postcard::Error, sought_core::ledger::Damaged);
+damage_from!(rusqlite::types::FromSqlError, serde_json::Error, postcard::SerializerError<Infallible, Infallible>, postcard::DeserializerError<postcard::UnexpectedEnd, Infallible>, sought_core::ledger::Damaged);

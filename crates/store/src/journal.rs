@@ -86,7 +86,7 @@ impl Transaction<'_> {
         if self.view()?.index.read().bytes > MOST_BYTES {
             self.fold_journal()?;
         }
-        let row = params![self.view()?.last_row + 1, postcard::to_stdvec(runs)?];
+        let row = params![self.view()?.last_row + 1, postcard::to_vec(runs)?];
         self.sql.prepare_cached("INSERT INTO journal VALUES (?, ?)")?.execute(row)?;
         self.count_changes(runs.iter().map(|&(_, events, _)| events).sum())
     }

@@ -10,7 +10,7 @@ impl Transaction<'_> {
     pub fn add_slate(&self, slate: &Slate, person: Option<&str>) -> Result<(), Error> {
         // A slate may be written again if the outcome of its commit was lost.
         let mut statement = self.sql.prepare_cached("INSERT OR IGNORE INTO slates VALUES (?, ?, ?)")?;
-        statement.execute(params![slate.id.0, person, postcard::to_stdvec(slate)?])?;
+        statement.execute(params![slate.id.0, person, postcard::to_vec(slate)?])?;
         Ok(())
     }
 

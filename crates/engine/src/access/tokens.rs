@@ -54,7 +54,7 @@ impl Engine {
         let issued = crate::now(None);
         let token =
             Token { user: user.into(), filter, issuer, issued, expires: issued + life, is_superseded: false };
-        let claims = URL_SAFE_NO_PAD.encode(postcard::to_stdvec(&token).map_err(Error::damaged)?);
+        let claims = URL_SAFE_NO_PAD.encode(postcard::to_vec(&token).map_err(Error::damaged)?);
         let text = format!("{claims}.{}", self.store.keyed_hash("token", claims.as_bytes()));
         Invalid::unless(
             text.len() <= LONGEST_TEXT,
