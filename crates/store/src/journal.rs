@@ -47,6 +47,13 @@ pub(crate) struct View {
 }
 
 impl View {
+    pub fn add_runs_of(&self, person: &str, runs: &mut Vec<u8>) {
+        let index = self.index.read();
+        let entries = index.by_person.get(person).into_iter().flatten();
+        entries
+            .filter(|entry| entry.row <= self.last_row)
+            .for_each(|entry| runs.extend_from_slice(&entry.packed));
+    }
     /// Visits each person's runs in the order of their ids, from `first` on, while `visit` says so.
     pub fn runs_from(&self, first: &str, mut visit: impl FnMut(Run) -> bool) {
         let index = self.index.read();

@@ -1,6 +1,7 @@
 //! Events, as packed runs keyed by person.
 
 use rusqlite::params;
+use sought_core::ledger::{EventId, digest, may_hold};
 
 use crate::{Error, Transaction};
 
@@ -16,17 +17,35 @@ impl Transaction<'_> {
         while let Some(row) = rows.next()? {
             runs.extend_from_slice(row.get_ref(0)?.as_blob()?);
         }
-        self.view()?.runs_from(user, |(person, _, packed)| {
-            runs.extend_from_slice(if person == user { packed } else { &[] });
-            person == user
-        });
+        self.view()?.add_runs_of(user, &mut runs);
         Ok(runs)
+    }
+
+    /// The same, less most of the runs that hold none of these ids.
+    pub fn runs_with(&self, user: &str, ids: &[EventId]) -> Result<Vec<u8>, Error> {
+        let mut statement = self.sql.prepare_cached("SELECT rowid, digest FROM runs WHERE person = ?")?;
+        let (mut rows, mut runs) = (statement.query([user])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            let digest = row.get_ref(1)?.as_blob()?;
+            if ids.iter().any(|&id| may_hold(digest, id)) {
+                runs.extend(self.run(row.get(0)?)?);
+            }
+        }
+        self.view()?.add_runs_of(user, &mut runs);
+        Ok(runs)
+    }
+
+    fn run(&self, row: i64) -> Result<Vec<u8>, Error> {
+        Ok(self
+            .sql
+            .prepare_cached("SELECT packed FROM runs WHERE rowid = ?")?
+            .query_one([row], |row| row.get(0))?)
     }
 
     pub fn add_run(&self, user: &str, events: u64, packed: &[u8]) -> Result<(), Error> {
         if events > 0 {
-            let mut statement = self.sql.prepare_cached("INSERT INTO runs VALUES (?, ?, ?)")?;
-            statement.execute(params![user, events as i64, packed])?;
+            let mut statement = self.sql.prepare_cached("INSERT INTO runs VALUES (?, ?, ?, ?)")?;
+            statement.execute(params![user, events as i64, digest(packed, events)?, packed])?;
         }
         Ok(())
     }
@@ -40,8 +59,7 @@ impl Transaction<'_> {
             sizes.query_map([user], |row| row.try_into())?.collect::<Result<_, _>>()?;
         for (row, size) in sizes {
             if size as u64 <= 2 * events {
-                let mut read = self.sql.prepare_cached("SELECT packed FROM runs WHERE rowid = ?")?;
-                packed.extend(read.query_one([row], |row| row.get::<_, Vec<u8>>(0))?);
+                packed.extend(self.run(row)?);
                 self.sql.prepare_cached("DELETE FROM runs WHERE rowid = ?")?.execute([row])?;
                 events += size as u64;
             }

@@ -37,9 +37,11 @@ CREATE TABLE mentions (
 CREATE TABLE runs (
     person TEXT NOT NULL,
     events INTEGER NOT NULL,
+    -- Of the ids in `packed`. It is in the index, so that a live write seldom reads this table.
+    digest BLOB NOT NULL,
     packed BLOB NOT NULL
 ) STRICT;
-CREATE INDEX runs_by_person ON runs (person, events);
+CREATE INDEX runs_by_person ON runs (person, events, digest);
 
 -- Recent batches of events, each with a run for every person in it.
 CREATE TABLE journal (

@@ -115,6 +115,22 @@ impl Standing {
         })
     }
 
+    /// If whole groups are refused, and at most `most` items are in none of them, those items and the
+    /// saved ones. Nothing else can pass.
+    pub fn shortlist(&self, most: usize, catalogue: &Catalogue) -> Option<Vec<ItemId>> {
+        let has_no_exception = |&place: &usize| self.held[place].declaration.importance.is_none();
+        let refused = self.refusals.iter().filter(|(_, places)| places.iter().any(has_no_exception));
+        let groups = refused.map(|(key, _)| catalogue.members(key));
+        if groups.clone().map(<[_]>::len).sum::<usize>() + most < catalogue.id_count() {
+            return None;
+        }
+        let mut is_open = vec![true; catalogue.id_count()];
+        groups.for_each(|members| members.iter().for_each(|item| is_open[item.index()] = false));
+        self.saves.keys().for_each(|item| is_open[item.index()] = true);
+        let open = memchr::memchr_iter(1, bytemuck::cast_slice(&is_open)).map(|item| ItemId(item as u32));
+        Some(open.take(most + 1).collect::<Vec<_>>()).filter(|open| open.len() <= most)
+    }
+
     /// Whether a later save of the item sets this declaration aside.
     #[inline]
     pub fn lets_through(&self, item: ItemId, held: &Held) -> bool {

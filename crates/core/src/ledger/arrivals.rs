@@ -80,6 +80,10 @@ impl<'a> Newcomer<'a> {
         self.shares.iter().map(|&share| self.arrivals.packed(share).len()).sum()
     }
 
+    pub fn ids(&self) -> Result<Vec<EventId>, Damaged> {
+        Ok(self.numbered()?.iter().map(|(_, fact)| fact.id).collect())
+    }
+
     /// Compares the events with what is `stored`. Of a person who was forgotten, only events from
     /// after that time are new.
     pub fn settle(&self, stored: &History, forgotten_at: Option<Time>) -> Result<Settled, Damaged> {

@@ -6,12 +6,14 @@
 mod arrivals;
 mod batch;
 mod bytes;
+mod digest;
 mod fact;
 mod history;
 mod slate;
 
 pub use arrivals::{Arrivals, Conflict, Newcomer, Settled};
 pub use batch::Batch;
+pub use digest::{digest, may_hold};
 pub use fact::{Damaged, EventId, Fact};
 pub use history::History;
 pub use slate::{Slate, SlateId, Slot};

@@ -77,7 +77,7 @@ impl Engine {
         // A visitor and the person who they turned out to be may both be in this call.
         let mut in_this_call = HashMap::<String, Vec<u8>>::new();
         for newcomer in arrivals.people() {
-            let (mut stored, erased_at) = lookup.find(newcomer.user())?;
+            let (mut stored, erased_at) = lookup.find(newcomer.user(), Some(&newcomer.ids()?))?;
             stored.runs.extend(in_this_call.get(&stored.user).into_iter().flatten());
             let settled = newcomer.settle(&stored, erased_at)?;
             if lookup.has_visitors {
@@ -128,7 +128,7 @@ impl Engine {
             }
             let groups = (0..).step_by(GROUP).zip(people.chunks(GROUP)).map(|(done, group)| {
                 (self.progress)("Storing", done, people.len() as u64);
-                group.iter().map(|newcomer| Ok((*newcomer, lookup.find(newcomer.user())?))).collect()
+                group.iter().map(|newcomer| Ok((*newcomer, lookup.find(newcomer.user(), None)?))).collect()
             });
             overlapped(
                 groups,
@@ -137,7 +137,7 @@ impl Engine {
             )?;
             // One at a time, since two of them may be one person.
             for visitor in visitors {
-                keep(settle((visitor, Lookup::new(store)?.find(visitor.user())?))?)?;
+                keep(settle((visitor, Lookup::new(store)?.find(visitor.user(), None)?))?)?;
             }
         }
         name_new_items(store, &numbering, |item| mentions[item.index()] > 0)?;
@@ -177,10 +177,16 @@ impl<'a> Lookup<'a> {
         })
     }
 
-    /// The events of the person who they are, and when they were last forgotten.
-    fn find(&self, sender: &str) -> Result<(History, Option<Time>)> {
+    /// The events of the person who they are, and when they were last forgotten. Given the `ids` that
+    /// were sent, it may leave out events that cannot clash with them.
+    fn find(&self, sender: &str, ids: Option<&[EventId]>) -> Result<(History, Option<Time>)> {
         let user = if self.has_visitors { self.store.person(sender)? } else { sender.into() };
-        let runs = if self.has_events { self.store.runs(&user)? } else { Vec::new() };
+        let runs = match ids {
+            _ if !self.has_events => Vec::new(),
+            // A visitor's event may be stored under another id.
+            Some(ids) if user == sender => self.store.runs_with(&user, ids)?,
+            _ => self.store.runs(&user)?,
+        };
         let erased_at = if self.has_erasures { self.store.erased_at(sender)? } else { None };
         Ok((History { user, runs, declarations: Vec::new() }, erased_at))
     }

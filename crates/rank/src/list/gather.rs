@@ -1,21 +1,25 @@
 //! The exact best items of the blend, with the gate inside the search.
 
-use sought_linalg::{Entry, Query, TopK};
+use sought_linalg::{Entry, Query, TopK, prefetch};
 
 use super::Taste;
 use crate::Model;
+
+/// How many items before its turn a vector is fetched from memory.
+const AHEAD: usize = 8;
 
 pub struct Search<'a> {
     pub taste: &'a Taste,
     pub n: usize,
     /// Items that are judged whatever the models say of them, in order, each once.
     pub named: &'a [u32],
-    pub is_only_named: bool,
+    /// No other item can be listed. It is in order too.
+    pub shortlist: Option<&'a [u32]>,
 }
 
 impl<'a> Search<'a> {
     pub fn of(taste: &'a Taste, n: usize) -> Self {
-        Self { taste, n, named: &[], is_only_named: false }
+        Self { taste, n, named: &[], shortlist: None }
     }
 }
 
@@ -43,22 +47,32 @@ pub fn best_items(
             query.vector().dot(factors.row(item as usize))
                 + weights.popularity * model.popularity[item as usize]
         };
+        let consider = |query: &mut Query, item: u32, lift: f32| {
+            if index.ceiling(query, item) + lift >= query.top.threshold() {
+                let score = score(query, item) + lift;
+                if score >= query.top.threshold() && !query.top.contains(item) {
+                    offer(number, item, score, &mut query.top);
+                }
+            }
+        };
         let mut named_lifts = vec![0.0; search.named.len()];
         for next in search.taste.next() {
             let (item, lift) = (next.index, weights.next * next.value);
             if let Ok(place) = search.named.binary_search(&item) {
                 named_lifts[place] = lift;
-            } else if !search.is_only_named && index.ceiling(&query, item) + lift >= query.top.threshold() {
-                let score = score(&query, item) + lift;
-                if score >= query.top.threshold() {
-                    offer(number, item, score, &mut query.top);
-                }
+            } else if search.shortlist.is_none_or(|items| items.binary_search(&item).is_ok()) {
+                consider(&mut query, item, lift);
             }
         }
         for (&item, lift) in search.named.iter().zip(named_lifts) {
             offer(number, item, score(&query, item) + lift, &mut query.top);
         }
-        query.is_finished = search.is_only_named;
+        let shortlist = search.shortlist.unwrap_or_default();
+        for (place, &item) in shortlist.iter().enumerate() {
+            prefetch(shortlist.get(place + AHEAD).map_or(&[], |&item| factors.row(item as usize)));
+            consider(&mut query, item, 0.0);
+        }
+        query.is_finished = search.shortlist.is_some();
         query
     };
     let mut queries: Vec<Query> = searches.iter().enumerate().map(start).collect();

@@ -71,7 +71,12 @@ impl<'a> Ranker<'a> {
         let admit = |number: usize, item| seekers[number].gate.admit(item).filter(|_| allows(number, item));
         let searches: Vec<Search> = seekers
             .iter()
-            .map(|seeker| Search { taste: &seeker.taste, n, named: &seeker.named, is_only_named })
+            .map(|seeker| Search {
+                taste: &seeker.taste,
+                n,
+                named: &seeker.named,
+                shortlist: seeker.shortlist.as_deref(),
+            })
             .collect();
         let best = best_items(self.model, &searches, |number, place, score| {
             let (Seeker { gate, sway, .. }, item) =

@@ -7,8 +7,8 @@ use sought_core::ledger::{Damaged, History};
 use sought_core::request::{ListRequest, Sieve};
 use sought_core::{ItemId, Key, Span};
 
-/// Below this share of the catalogue, scoring a filter's items one by one beats a scan.
-const NARROW: usize = 8;
+/// Below this share of the catalogue, scoring the eligible items one by one beats a scan.
+pub(super) const NARROW: usize = 8;
 
 pub struct Occasion<'a> {
     pub fold: Fold<'a>,

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use sought_core::declaration::{Held, Type};
 use sought_core::{ItemId, Key};
 
+use super::occasion::NARROW;
 use super::sway::{Cause, Sway, Yardstick};
 use super::{Gate, Listed, Part, Parts, Person, Ranker, Search, Taste, best_items};
 use crate::Model;
@@ -22,6 +23,8 @@ pub struct Seeker<'a> {
     /// The places of the items that a search must judge one by one, and those that have no place.
     pub(super) named: Vec<u32>,
     pub(super) named_unlearned: Vec<ItemId>,
+    /// If few items can pass the gate, their places.
+    pub(super) shortlist: Option<Vec<u32>>,
 }
 
 /// How much of a score comes from one item that the person chose.
@@ -88,18 +91,23 @@ impl<'a> Ranker<'a> {
         let measure = || *yardstick.get_or_init(|| yardstick_of(&taste, model));
         let sway = Sway::new(self.occasion, &person.evidence, &gate, model, &measure);
         let sway = if has_wishes { sway.with_lifts(&gate, &measure) } else { sway };
-        let (mut named, mut named_unlearned) = (Vec::new(), Vec::new());
-        for item in self.occasion.shortlist.clone().unwrap_or_else(|| sway.raised().collect()) {
-            match self.model.items.place(item) {
-                Some(place) => named.push(place),
-                None => named_unlearned.push(item),
+        let place = |&item: &ItemId| model.items.place(item);
+        let named: Vec<ItemId> = match &self.occasion.shortlist {
+            Some(items) => {
+                items.iter().copied().filter(|item| place(item).is_none() || sway.raises(*item)).collect()
             }
+            None => sway.raised().collect(),
+        };
+        let unrefused = || person.standing.shortlist(fold.catalogue.id_count() / NARROW, fold.catalogue);
+        let shortlist = self.occasion.shortlist.clone().or_else(unrefused);
+        Seeker {
+            gate,
+            taste,
+            sway,
+            named: in_order(named.iter().filter_map(place)),
+            named_unlearned: in_order(named.iter().copied().filter(|item| place(item).is_none())),
+            shortlist: shortlist.map(|items| in_order(items.iter().filter_map(place))),
         }
-        named.sort_unstable();
-        named.dedup();
-        named_unlearned.sort_unstable();
-        named_unlearned.dedup();
-        Seeker { gate, taste, sway, named, named_unlearned }
     }
 
     pub fn parts(&self, seeker: &Seeker, item: ItemId) -> Parts {
@@ -139,6 +147,14 @@ impl Seeker<'_> {
     pub fn cause(&self, item: ItemId) -> Option<&Cause> {
         self.sway.cause(item)
     }
+}
+
+/// Each once.
+fn in_order<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
+    let mut values: Vec<T> = values.collect();
+    values.sort_unstable();
+    values.dedup();
+    values
 }
 
 fn yardstick_of(taste: &Taste, model: &Model) -> Yardstick {

@@ -136,6 +136,10 @@ impl<'a> Sway<'a> {
         keys.flat_map(|(key, _)| self.occasion.fold.catalogue.members(key)).copied()
     }
 
+    pub fn raises(&self, item: ItemId) -> bool {
+        !self.pulls.is_empty() && self.pulls_on(item).any(Pull::raises)
+    }
+
     /// The most that an item outside [`raised`](Self::raised) has its score multiplied by.
     pub fn headroom(&self) -> f64 {
         let fold = &self.occasion.fold;
