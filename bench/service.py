@@ -59,7 +59,7 @@ class Service:
 def serving(store: Path, scratch: Path) -> Iterator[Service]:
     key, config = secrets.token_hex(), scratch / "config.toml"
     config.write_text("[server]\ntrain_automatically = false\n")
-    command: list[str | Path] = [RELEASE / "sought", "--store", store, "--config", config, "serve", "--listen=127.0.0.1:0"]
+    command = [str(RELEASE / "sought"), f"--store={store}", f"--config={config}", "serve", "--listen=127.0.0.1:0"]
     environment = os.environ | {"SOUGHT_API_KEY": key, "SOUGHT_LOG": "warn"}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
