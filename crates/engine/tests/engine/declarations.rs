@@ -115,6 +115,18 @@ fn a_list_stays_full_under_ten_thousand_declarations() {
 }
 
 #[test]
+fn refusing_nearly_everything_leaves_the_rest_as_it_was() {
+    let engine = library();
+    say(&engine, "30 snooze topic:chess\n31 save item:chess5");
+    let list = || engine.recommend("ada", &top(11, 40)).unwrap().items;
+    let before = list();
+    assert!(before.len() == 11 && before[0].item == "chess5");
+    stock(&engine, &(0..400).map(|n| format!("golf{n} topics=golf\n")).collect::<String>());
+    say(&engine, "32 block topic:golf");
+    assert_eq!(list(), before);
+}
+
+#[test]
 fn exported_declarations_import_as_themselves_and_carry_withdrawals() {
     let (engine, copy) = (story("0 ada save a id=s"), story("0 ada save a id=s"));
     let all = Export::Declarations { user: None };
