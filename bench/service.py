@@ -109,6 +109,7 @@ def excluded_ms(store: Path, scratch: Path) -> list[float]:
 def measure(scratch: Path) -> None:
     log, store, items = prepare(USUAL, scratch)
     theirs = implicit_ms(log)
+    usual, excluded = excluded_ms(shutil.copytree(store, scratch / "copy"), scratch)
     with serving(store, scratch) as service:
         alone = service.load(1, "lists", USUAL.people)
         rows = [[f"{items:,} items, one connection", *alone.cells()]]
@@ -116,7 +117,7 @@ def measure(scratch: Path) -> None:
         (training := Thread(target=service.train)).start()
         rows.append([f"{items:,} items, while training", *service.load(CONNECTIONS, "lists", USUAL.people).cells()])
         training.join()
-    usual, excluded = excluded_ms(shutil.copytree(store, scratch / "copy"), scratch)
+        rows.append([f"{items:,} items, tuned model", *service.load(CONNECTIONS, "lists", USUAL.people).cells()])
     with serving(store, scratch) as service:
         soak = [
             (service.load(CONNECTIONS, "events", USUAL.people, USUAL.items), service.mebibytes())
