@@ -13,7 +13,7 @@ use crate::policy::{Plan, Setup};
 use crate::run::run;
 use crate::{Error, Metric, Policy, Result, Scenario, Tastes, World};
 
-/// A run holds its whole log in memory, at about 10 bytes for each slot and several times that to train.
+/// A run holds its whole log in memory, and takes about 90 bytes for each slot at its peak.
 const MOST_SLOTS: usize = 200_000_000;
 
 pub struct Options<'a> {

@@ -144,7 +144,7 @@ impl Settled {
             // A live batch has an id or two for each person, and hashing would cost more than comparing.
             let mut ids: Vec<EventId> = arrived.iter().map(|(_, fact)| fact.id).collect();
             ids.sort_unstable();
-            stored.for_each_fact(|fact| {
+            Fact::each_in(&stored.runs, |fact| {
                 if is_visitor || ids.binary_search(&fact.id).is_ok() {
                     known.insert(fact.id, fact);
                 }

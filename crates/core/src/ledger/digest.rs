@@ -7,12 +7,12 @@ use crate::stable_hash;
 const FACTS_PER_WORD: u64 = 6;
 
 /// The digest of a run that holds about `facts` facts. It is part of the stored format.
-pub fn digest(mut run: &[u8], facts: u64) -> Result<Vec<u8>, Damaged> {
+pub fn digest(run: &[u8], facts: u64) -> Result<Vec<u8>, Damaged> {
     let mut words = vec![0; facts.div_ceil(FACTS_PER_WORD).max(1) as usize];
-    while !run.is_empty() {
-        let (word, bits) = mark(Fact::read(&mut run).ok_or(Damaged)?.id, words.len());
+    Fact::each_in(run, |fact| {
+        let (word, bits) = mark(fact.id, words.len());
         words[word] |= bits;
-    }
+    })?;
     Ok(words.into_iter().flat_map(u64::to_le_bytes).collect())
 }
 

@@ -94,6 +94,15 @@ impl<'a> Fact<'a> {
         put_sized(out, self.body);
     }
 
+    /// Visits the facts of one run, or of several end to end, as they are stored.
+    #[inline]
+    pub(super) fn each_in(mut runs: &'a [u8], mut visit: impl FnMut(Self)) -> Result<(), Damaged> {
+        while !runs.is_empty() {
+            visit(Self::read(&mut runs).ok_or(Damaged)?);
+        }
+        Ok(())
+    }
+
     #[inline]
     pub(super) fn read(bytes: &mut &'a [u8]) -> Option<Self> {
         Some(Self {

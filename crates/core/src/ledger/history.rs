@@ -25,20 +25,10 @@ impl History {
         all.last_mut().expect("there is one now")
     }
 
-    /// Visits the facts as they are stored.
-    #[inline]
-    pub(super) fn for_each_fact<'a>(&'a self, mut visit: impl FnMut(Fact<'a>)) -> Result<(), Damaged> {
-        let mut bytes = &self.runs[..];
-        while !bytes.is_empty() {
-            visit(Fact::read(&mut bytes).ok_or(Damaged)?);
-        }
-        Ok(())
-    }
-
     /// The facts in time order, which does not depend on how they arrived.
     pub fn facts(&self) -> Result<Vec<Fact<'_>>, Damaged> {
         let mut facts = Vec::with_capacity(self.runs.len() / 22);
-        self.for_each_fact(|fact| facts.push(fact))?;
+        Fact::each_in(&self.runs, |fact| facts.push(fact))?;
         // Each run is in order already, which the stable sort makes use of.
         facts.sort_by(|a, b| a.time.cmp(&b.time).then_with(|| a.place().cmp(&b.place())));
         Ok(facts)

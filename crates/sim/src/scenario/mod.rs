@@ -6,8 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-pub(crate) use self::bounded::Count;
-use self::bounded::{Checked, Name, Number, Share};
+use self::bounded::{Checked, Count, Name, Number, Share};
 use crate::{Error, Policy, Result};
 
 const BUILT_IN: [(&str, &str); 5] = [
@@ -112,6 +111,13 @@ impl Default for Catalogue {
             bait: Number(0.05),
             minutes: Number(8.0),
         }
+    }
+}
+
+impl Catalogue {
+    /// Who made a topic's video number `place`. Creators are numbered topic by topic.
+    pub(crate) fn creator(&self, topic: usize, place: usize) -> usize {
+        topic * self.creators_per_topic.0 + place % self.creators_per_topic.0
     }
 }
 

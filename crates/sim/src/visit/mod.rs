@@ -47,7 +47,7 @@ pub struct Visit<'a> {
 }
 
 impl<'a> Visit<'a> {
-    /// `None` if they do not come. All that is drawn here is the same under every policy.
+    /// `None` if they do not come, which is the same under every policy.
     pub fn begin(
         world: &'a World,
         person: usize,

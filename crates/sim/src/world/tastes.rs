@@ -41,7 +41,7 @@ impl Tastes {
             (0..count * creators).map(|creator| stray(&topics[creator / creators], rng)).collect();
         let video = |number: usize| {
             let (topic, place) = (number % count, number / count);
-            let point = stray(&styles[topic * creators + place % creators], rng);
+            let point = stray(&styles[scenario.catalogue.creator(topic, place)], rng);
             Placed { point, topic, place, fame: (place as f64 + 1.0).powf(-0.8) }
         };
         let videos = (0..scenario.items.0).map(video).collect();

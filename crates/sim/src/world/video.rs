@@ -1,7 +1,7 @@
 //! What is true of a video.
 
 use rand::RngExt;
-use sought_core::{Item, Span, Time};
+use sought_core::{Item, Span};
 
 use super::tastes::{Placed, Point};
 use super::titles::{title, topic_name};
@@ -32,7 +32,7 @@ pub struct Video {
 impl Video {
     pub(super) fn new(number: usize, placed: &Placed, scenario: &Scenario, seed: u64) -> Self {
         let (&Placed { point, topic, place, .. }, catalogue) = (placed, &scenario.catalogue);
-        let creator = topic * catalogue.creators_per_topic.0 + place % catalogue.creators_per_topic.0;
+        let creator = catalogue.creator(topic, place);
         let (of_creator, rng) = (&mut stream(seed, "creator", creator), &mut stream(seed, "video", number));
         let craft = normal(of_creator, 0.7) + normal(rng, 0.7);
         let is_bait = of_creator.random_bool(catalogue.bait.0);
@@ -64,13 +64,12 @@ impl Video {
 
     /// What a site knows of it.
     pub fn item(&self) -> Item {
-        let published: Time = start_of(self.arrival) - Span::minutes(1);
         Item {
             item: self.name.clone(),
             title: Some(title(self.topic, self.place, self.appeal >= HOOKED)),
             creators: vec![self.creator_name()],
             topics: vec![self.topic_name()],
-            published: Some(published),
+            published: Some(start_of(self.arrival) - Span::minutes(1)),
             duration: Some(self.seconds),
             ..Item::default()
         }
