@@ -188,6 +188,15 @@ impl Catalogue {
         }
     }
 
+    /// Text that names a group in any catalogue, or the item.
+    #[inline]
+    pub fn identity(&self, key: Key) -> &str {
+        match key {
+            Key::Item(id) => self.name(id),
+            Key::Group(group) => self.group_names.name(group),
+        }
+    }
+
     pub fn members<'a>(&'a self, key: &'a Key) -> &'a [ItemId] {
         match key {
             Key::Item(id) => std::slice::from_ref(id),

@@ -103,7 +103,8 @@ impl Engine {
         };
         let (config, catalogue) = (self.training_config(&request.training)?, self.catalogue(store)?);
         let (corpus, baselines) = self.corpus(store, &catalogue, now, cut)?;
-        let model = Arc::new(sought_rank::train(&corpus, baselines, &config, now, &self.progress).model);
+        let model =
+            Arc::new(sought_rank::train(&corpus, baselines, &config, None, now, &self.progress).model);
         let snapshot = Snapshot {
             config: &config,
             catalogue,

@@ -162,7 +162,7 @@ impl Engine {
                     Cell::Number(evidence.intentionality),
                     Cell::Number(evidence.strength),
                     Cell::Flag(evidence.deliberate),
-                    Cell::Flag(evidence.passed_over),
+                    Cell::Flag(evidence.is_passed_over()),
                     Cell::Flag(evidence.consumes),
                 ])?;
             }

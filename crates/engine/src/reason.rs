@@ -1,13 +1,13 @@
 //! Why an item is in a list, in a viewer's words.
 
 use sought_core::declaration::Type;
-use sought_core::{Catalogue, ItemId, Kind, Target};
-use sought_rank::{Cause, Listed, Part};
+use sought_core::{Catalogue, Item, ItemId, Kind, Target};
+use sought_rank::{Cause, Listed, Part, Seeker};
 
 /// The source of an item and its one-line reason. `from_taste` words a reason that the models give.
 pub(crate) fn source_and_reason(
     listed: &Listed,
-    cause: Option<&Cause>,
+    seeker: &Seeker,
     context: &[Target],
     catalogue: &Catalogue,
     from_taste: impl FnOnce() -> Option<String>,
@@ -16,7 +16,7 @@ pub(crate) fn source_and_reason(
     let subject =
         |target: &Target| if target.kind == Kind::Item { "this".into() } else { target.name.clone() };
 
-    let cause = cause.filter(|_| parts.get(Part::Lift) > parts.get(Part::Relevance));
+    let cause = seeker.cause(item).filter(|_| parts.get(Part::Lift) > parts.get(Part::Relevance));
     let (source, reason) = match (cause, parts.greatest()) {
         (Some(Cause::NextEpisode), _) => {
             let series = catalogue.item(item).and_then(|item| item.series.as_deref());
@@ -48,6 +48,13 @@ pub(crate) fn source_and_reason(
         (_, Some(Part::Interest)) => ("interest", from_taste().unwrap_or_default()),
         (_, Some(Part::Intent)) => ("intent", from_taste().unwrap_or_default()),
         (_, Some(Part::Popularity)) => ("popularity", "Popular lately".into()),
+        (_, Some(Part::Affinity)) => {
+            let key = seeker.favourite_group(item);
+            let mut groups = catalogue.item(item).into_iter().flat_map(Item::groups);
+            let group = groups.find(|&(kind, name)| catalogue.key(&Target::new(kind, name)) == key);
+            ("affinity", group.map(|(_, name)| format!("You often choose {name}")).unwrap_or_default())
+        }
+        (_, Some(Part::Uptake | Part::Satisfaction)) => ("reception", "Well received".into()),
         _ => ("catalogue", String::new()),
     };
     (source, if reason.is_empty() { "Something different".into() } else { reason.replace(['\r', '\n'], " ") })

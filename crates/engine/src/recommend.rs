@@ -101,9 +101,7 @@ impl Engine {
         let describe = |(rank, listed)| {
             let item = Listed::item(listed);
             let (source, reason) =
-                source_and_reason(listed, seeker.cause(item), &request.context, catalogue, || {
-                    from_taste(listed)
-                });
+                source_and_reason(listed, &seeker, &request.context, catalogue, || from_taste(listed));
             Recommendation {
                 item: catalogue.name(item).into(),
                 title: catalogue.title(item).map(String::from),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sought_core::evidence::{Baselines, Evidence, Fold};
 use sought_core::ledger::History;
 use sought_core::{Catalogue, Config, Time};
-use sought_rank::{Corpus, Model, Settings, Trails, Trained, Validation};
+use sought_rank::{Corpus, Model, Settings, Trails, Trained, Validation, Weights};
 use sought_store::Transaction;
 use utoipa::ToSchema;
 
@@ -51,6 +51,9 @@ pub struct ModelSummary {
     pub people: usize,
     pub items: usize,
     pub settings: Settings,
+    /// The reception model's weights, if it has one.
+    #[schema(value_type = Option<Object>)]
+    pub reception: Option<Weights>,
     /// The number of events at the time that the settings were tuned.
     pub tuned_on: Option<u64>,
     pub validation: Option<Validation>,
@@ -65,12 +68,12 @@ impl Engine {
     pub fn learn(&self, request: &TrainRequest) -> Result<Learned> {
         let (config, now) = (self.training_config(request)?, crate::now(request.at));
         let ((corpus, baselines), events, changes) = self.store.read(|store| {
-            let learned_from =
-                self.corpus(store, &*self.catalogue(store)?, now, |evidence| evidence.len())?;
+            let learned_from = self.corpus(store, &self.catalogue(store)?, now, |evidence| evidence.len())?;
             Result::Ok((learned_from, store.totals()?.events, store.head()?.changes))
         })?;
+        let earlier = request.settings_of.as_ref().and_then(|earlier| earlier.reception);
         let Trained { model, validation } =
-            sought_rank::train(&corpus, baselines, &config, now, &self.progress);
+            sought_rank::train(&corpus, baselines, &config, earlier, now, &self.progress);
         if !model.is_finite() {
             return Err(Error::Diverged);
         }
@@ -88,6 +91,7 @@ impl Engine {
             people,
             items,
             settings,
+            reception: model.reception_weights(),
             tuned_on,
             validation,
         };
@@ -146,7 +150,7 @@ impl Engine {
     pub(crate) fn corpus(
         &self,
         store: &Transaction,
-        catalogue: &Catalogue,
+        catalogue: &Arc<Catalogue>,
         now: Time,
         known: impl Fn(&[Evidence]) -> usize + Sync,
     ) -> Result<(Corpus, Baselines)> {
@@ -157,7 +161,7 @@ impl Engine {
                 for history in histories {
                     let evidence = fold.evidence(history)?;
                     let evidence = &evidence[..known(&evidence)];
-                    trails.push(evidence);
+                    trails.push(evidence, &self.config.training);
                     observed.observe(evidence, catalogue)?;
                 }
                 Ok((trails, observed))

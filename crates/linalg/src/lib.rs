@@ -1,4 +1,4 @@
-//! Vector kernels: weighted ALS, non-negative regression and exact top-k.
+//! Vector kernels: weighted ALS, small regressions and exact top-k.
 //!
 //! The instruction set is chosen at run time. Every result is the same, bit for bit, whatever the
 //! number of threads: work is cut by the size of the data and summed in a fixed order.
@@ -6,6 +6,7 @@
 mod als;
 mod basis;
 mod factors;
+mod logistic;
 mod prefetch;
 mod regression;
 mod row_solver;
@@ -17,6 +18,7 @@ mod vector;
 pub use als::Als;
 pub use basis::Basis;
 pub use factors::Factors;
+pub use logistic::{Example, Logistic, chance};
 pub use prefetch::prefetch;
 pub use regression::NonNegativeSolver;
 pub use scan::{Query, ScanIndex};

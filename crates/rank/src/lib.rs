@@ -8,6 +8,7 @@ mod acts;
 mod learn;
 mod list;
 mod model;
+mod reception;
 mod settings;
 
 pub use accuracy::{Accuracy, held_out_from};
@@ -16,4 +17,5 @@ pub use list::{
     Because, Cause, Exclusion, Gate, Listed, Occasion, Part, Parts, Person, Ranker, Seeker, Slate, Unlearned,
 };
 pub use model::Model;
+pub use reception::Weights;
 pub use settings::Settings;

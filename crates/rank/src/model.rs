@@ -7,7 +7,8 @@ use sought_core::ItemId;
 use sought_core::evidence::Baselines;
 use sought_linalg::{Basis, ScanIndex, Sparse};
 
-use crate::Settings;
+use crate::reception::Reception;
+use crate::{Settings, Weights};
 
 /// Its parts are shared, so that tuning can change one and keep the rest.
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,6 +21,7 @@ pub struct Model {
     pub(crate) interest: Arc<Interest>,
     /// For each item, the items that it leads to.
     pub(crate) transitions: Arc<Sparse>,
+    pub(crate) reception: Option<Arc<Reception>>,
     /// For each item, filled in when it is first asked for.
     #[serde(skip)]
     pub(crate) neighbours: OnceLock<Vec<OnceLock<Box<[ItemId]>>>>,
@@ -45,6 +47,11 @@ impl Model {
     /// The number of items that it knows anything of.
     pub fn items(&self) -> usize {
         self.items.ids.len()
+    }
+
+    /// There are none unless the log could say how items are received.
+    pub fn reception_weights(&self) -> Option<Weights> {
+        self.reception.as_ref().map(|reception| reception.weights)
     }
 
     pub fn is_finite(&self) -> bool {

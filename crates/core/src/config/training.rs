@@ -9,6 +9,8 @@ use crate::{Invalid, Span, limits};
 #[serde(default, deny_unknown_fields)]
 pub struct Training {
     pub tune: bool,
+    /// Whether to rank by how items are received when shown, where the log can tell.
+    pub reception: bool,
     pub seed: u64,
     pub iterations: usize,
     pub popularity_half_life: Span,
@@ -30,6 +32,7 @@ impl Default for Training {
     fn default() -> Self {
         Self {
             tune: true,
+            reception: true,
             seed: 0,
             iterations: 8,
             popularity_half_life: Span::days(14),

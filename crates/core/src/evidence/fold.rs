@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::playback::Playbacks;
-use super::{Baselines, Class, Evidence, Origin, strength};
+use super::{Baselines, Class, Evidence, Origin, Response, Showing, strength};
 use crate::event::{Action, Details};
 use crate::ledger::{Damaged, Fact, History};
 use crate::{Catalogue, Config, ItemId, Span, Time};
@@ -63,7 +63,7 @@ impl Fold<'_> {
             encounters.exposures += u32::from(evidence.class.is_exposure());
             all.push(evidence);
         }
-        self.mark_passed_over(&mut all);
+        self.find_responses(&mut all);
         Ok(all)
     }
 
@@ -106,29 +106,32 @@ impl Fold<'_> {
             intentionality: self.config.intentionality.of(class),
             deliberate,
             strength,
-            passed_over: false,
+            showing: Showing::of(event, deliberate),
             consumes: taken || finished,
             duration: event.duration,
         }
     }
 
-    /// Marks the skips, and the exposures whose window closed with no answer. An exposure that was
-    /// skipped counts once, as the skip.
-    fn mark_passed_over(&self, all: &mut [Evidence]) {
-        let Some(first) = all.iter().position(|evidence| !evidence.deliberate) else { return };
-        let mut next_answer = HashMap::<ItemId, (Time, Class)>::new();
+    /// Says what came of each showing. One skip answers one showing.
+    fn find_responses(&self, all: &mut [Evidence]) {
+        let Some(first) = all.iter().position(|evidence| evidence.showing.is_some()) else { return };
+        let mut next_answer = HashMap::<ItemId, (Time, Response)>::new();
         for evidence in all[first..].iter_mut().rev() {
             let (Some(item), Some(time)) = (evidence.fact.item, evidence.fact.time) else { continue };
-            if evidence.deliberate || evidence.class == Class::Skip {
-                evidence.passed_over = !evidence.deliberate;
-                next_answer.insert(item, (time, evidence.class));
-            } else if evidence.class.is_exposure() {
+            if evidence.deliberate {
+                next_answer.insert(item, (time, Response::Taken));
+            } else if evidence.class == Class::Skip {
+                next_answer.insert(item, (time, Response::Skipped));
+            } else if let Some(Showing { response, .. }) = &mut evidence.showing {
                 let ran = Span::from_seconds(evidence.duration.unwrap_or_default());
                 let closes = time + ran + self.config.evidence.window;
-                match next_answer.get(&item).filter(|&&(answered, _)| answered <= closes) {
-                    Some((_, Class::Skip)) => drop(next_answer.remove(&item)),
-                    Some(_) => {}
-                    None => evidence.passed_over = closes <= self.now,
+                *response = match next_answer.get(&item) {
+                    Some(&(answered, answer)) if answered <= closes => answer,
+                    _ if closes <= self.now => Response::Ignored,
+                    _ => Response::Awaited,
+                };
+                if *response == Response::Skipped {
+                    next_answer.remove(&item);
                 }
             }
         }

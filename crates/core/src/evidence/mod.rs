@@ -5,12 +5,14 @@ mod class;
 mod fold;
 mod origin;
 mod playback;
+mod showing;
 mod strength;
 
 pub use baselines::Baselines;
 pub use class::Class;
 pub use fold::Fold;
 pub use origin::Origin;
+pub use showing::{Position, Response, Showing};
 
 use crate::ledger::Fact;
 use crate::{Catalogue, Key, Kind, Target};
@@ -26,8 +28,7 @@ pub struct Evidence<'a> {
     pub deliberate: bool,
     /// How it went: 1 is ordinary, and below 0 it speaks against interest. 0 unless deliberate.
     pub strength: f64,
-    /// An exposure that was ignored, or a skip.
-    pub passed_over: bool,
+    pub showing: Option<Showing>,
     /// The person is done with the item.
     pub consumes: bool,
     /// Seconds that it ran.
@@ -39,6 +40,13 @@ impl<'a> Evidence<'a> {
     #[inline]
     pub fn weight(&self) -> f64 {
         self.intentionality * self.strength
+    }
+
+    /// Whether it is an exposure that was ignored, or a skip.
+    #[inline]
+    pub fn is_passed_over(&self) -> bool {
+        let is_dated_skip = self.class == Class::Skip && self.fact.time.is_some() && self.fact.item.is_some();
+        is_dated_skip || self.showing.is_some_and(|showing| showing.response == Response::Ignored)
     }
 
     /// The creator that the event itself names.

@@ -1,29 +1,38 @@
-//! Everyone's acts.
+//! Everyone's acts, and what came of their showings.
 
 use std::sync::Arc;
 
+use sought_core::config::Training;
 use sought_core::evidence::Evidence;
 use sought_core::{Catalogue, ItemId};
 use sought_linalg::Sparse;
 
 use crate::acts::{Act, acts};
 use crate::model::{Items, name_order};
+use crate::reception::{Outcome, outcomes};
 
-/// The acts of some people, gathered in the order of their ids.
+/// Those of some people, gathered in the order of their ids.
 #[derive(Default)]
-pub struct Trails(Sparse<Act>);
+pub struct Trails {
+    acts: Sparse<Act>,
+    outcomes: Sparse<Outcome>,
+}
 
 impl Trails {
     /// Adds one person. Someone who was only shown things leaves no trace.
-    pub fn push(&mut self, evidence: &[Evidence]) {
+    pub fn push(&mut self, evidence: &[Evidence], training: &Training) {
         let mut acts = acts(evidence, |item| Some(item.0)).peekable();
         if acts.peek().is_some() {
-            self.0.push_row(acts);
+            self.acts.push_row(acts);
+            let has_showings =
+                training.reception && evidence.iter().any(|evidence| evidence.showing.is_some());
+            self.outcomes.push_row(outcomes(if has_showings { evidence } else { &[] }));
         }
     }
 
     pub fn append(&mut self, later: &Self) {
-        self.0.append(&later.0);
+        self.acts.append(&later.acts);
+        self.outcomes.append(&later.outcomes);
     }
 }
 
@@ -31,10 +40,14 @@ pub struct Corpus {
     /// A row for each person.
     pub(crate) trails: Sparse<Act>,
     pub(crate) items: Arc<Items>,
+    /// A row for each person too. It is empty if they were shown nothing.
+    pub(crate) outcomes: Sparse<Outcome>,
+    /// Only if there are outcomes, because a catalogue that is held must be copied to be changed.
+    pub(crate) catalogue: Option<Arc<Catalogue>>,
 }
 
 impl Corpus {
-    pub fn new(Trails(mut trails): Trails, catalogue: &Catalogue) -> Self {
+    pub fn new(Trails { acts: mut trails, outcomes }: Trails, catalogue: &Arc<Catalogue>) -> Self {
         let mut is_used = vec![false; catalogue.id_count()];
         trails.entries().iter().for_each(|act| is_used[act.item as usize] = true);
         let mut ids: Vec<ItemId> =
@@ -44,7 +57,8 @@ impl Corpus {
         for act in trails.entries_mut() {
             act.item = items.place(ItemId(act.item)).expect("each used item has a place");
         }
-        Self { trails, items: Arc::new(items) }
+        let catalogue = (!outcomes.entries().is_empty()).then(|| catalogue.clone());
+        Self { trails, items: Arc::new(items), outcomes, catalogue }
     }
 
     pub fn people(&self) -> usize {

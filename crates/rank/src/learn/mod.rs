@@ -16,7 +16,8 @@ use sought_linalg::{Basis, Factors, Sparse};
 pub use self::corpus::{Corpus, Trails};
 use self::pairs::Pairs;
 pub use self::tuning::Validation;
-use crate::{Model, Settings};
+use crate::reception::{Reception, Record};
+use crate::{Model, Settings, Weights};
 
 pub struct Trained {
     pub model: Model,
@@ -33,28 +34,36 @@ struct Lesson<'a> {
     progress: Progress<'a>,
 }
 
-/// Chooses the settings that the config leaves open, and then learns from the whole corpus.
+/// Chooses the settings that the config leaves open, and then learns from the whole corpus. If it
+/// does not tune, the reception model has the `earlier` weights, or there is none.
 pub fn train(
     corpus: &Corpus,
     baselines: Baselines,
     config: &Config,
+    earlier: Option<Weights>,
     now: Time,
     progress: Progress,
 ) -> Trained {
     let lesson = Lesson { corpus, config, now, progress };
     let tuned = config.training.tune.then(|| tuning::tune(lesson)).flatten();
-    let settings = tuned.map_or(Settings::untuned(&config.training), |(settings, _)| settings);
+    let settings = tuned.map_or(Settings::untuned(&config.training), |tuned| tuned.settings);
+    let weights = tuned.map_or(earlier, |tuned| tuned.reception);
+    let reception = weights.zip(corpus.catalogue.as_ref()).map(|(weights, catalogue)| {
+        let record = Record::count(&corpus.outcomes.iter().collect::<Vec<_>>(), catalogue);
+        Arc::new(Reception { record: record.with_leaders(&weights, catalogue, now), weights })
+    });
     let pairs = Pairs::count(lesson, settings.reach);
     let transitions =
         transitions::strongest(&transitions::regress(lesson, &pairs, &settings), &pairs, settings.rarity);
     drop(pairs);
     let model = Model {
         settings,
+        reception,
         transitions: Arc::new(transitions),
         interest: Arc::new(interest::fit(lesson, &settings).into()),
         ..Model::of_popularity(corpus, baselines, config)
     };
-    Trained { model, validation: tuned.map(|(_, validation)| validation) }
+    Trained { model, validation: tuned.map(|tuned| tuned.validation) }
 }
 
 impl Model {
@@ -68,6 +77,7 @@ impl Model {
             popularity: Arc::new(popularity::count(corpus, config.training.popularity_half_life)),
             interest: Arc::new(Basis::new(Factors::zeros(items, 1), 1.0).into()),
             transitions: Arc::new(Sparse::from_pairs(items, std::iter::empty())),
+            reception: None,
             neighbours: Default::default(),
         }
     }

@@ -10,11 +10,19 @@ const KNEE: f64 = 1e-3;
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Part {
+    /// What any item is worth when nothing is known of it.
+    Baseline,
     /// From all that the person has chosen.
     Interest,
     /// From what they chose last.
     Intent,
     Popularity,
+    /// How often it and its groups are taken when they are shown.
+    Uptake,
+    /// How plays of it and its groups have gone.
+    Satisfaction,
+    /// How its groups have gone down with this person.
+    Affinity,
     Freshness,
     /// To the request's context, or to what they follow for a purpose.
     Relevance,
@@ -50,7 +58,8 @@ impl Parts {
 
     /// The part that does most to put the item in a list.
     pub fn greatest(&self) -> Option<Part> {
-        let lifting = Part::VARIANTS.iter().zip(self.0).filter(|&(_, value)| value > 0.0);
+        let lifting =
+            Part::VARIANTS.iter().zip(self.0).filter(|&(&part, value)| value > 0.0 && part != Part::Baseline);
         lifting.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(&part, _)| part)
     }
 
@@ -68,6 +77,10 @@ impl Parts {
         if share != 0.0 {
             self.add(part, share * self.sum().max(0.0));
         }
+    }
+
+    pub(super) fn multiply(&mut self, by: f64) {
+        self.0.iter_mut().for_each(|value| *value *= by);
     }
 
     pub(super) fn sum(&self) -> f64 {

@@ -4,12 +4,14 @@ use std::cell::OnceCell;
 
 use sought_core::declaration::{Held, Type};
 use sought_core::{ItemId, Key};
+use sought_linalg::TopK;
 
 use super::occasion::NARROW;
 use super::sway::{Cause, Sway, Yardstick};
-use super::{Gate, Listed, Part, Parts, Person, Ranker, Search, Taste, best_items};
+use super::{Gate, Listed, Part, Parts, Person, Ranker, Search, Taste, best_items, received};
 use crate::Model;
 use crate::acts::{Act, acts};
+use crate::reception::{Outlook, outcomes};
 
 const PAR_PLACE: usize = 10;
 /// As a share of the best score. In a small catalogue, anything is in the top ten.
@@ -19,6 +21,7 @@ const SMALLEST_BEST: f64 = 0.02;
 pub struct Seeker<'a> {
     pub gate: Gate<'a>,
     pub(super) taste: Taste,
+    pub(super) outlook: Option<Outlook<'a>>,
     pub(super) sway: Sway<'a>,
     /// The places of the items that a search must judge one by one, and those that have no place.
     pub(super) named: Vec<u32>,
@@ -81,16 +84,20 @@ impl<'a> Ranker<'a> {
         own
     }
 
-    fn prepare<'p>(&self, person: &'p Person, acts: &[Act], has_wishes: bool) -> Seeker<'p>
+    fn prepare<'p>(&self, person: &'p Person, acts: &[Act], is_their_own: bool) -> Seeker<'p>
     where
         'a: 'p,
     {
         let (model, fold, gate) = (self.model, &self.occasion.fold, Gate::new(self.occasion, person));
         let taste = Taste::new(model, acts, fold.now, &fold.config.evidence);
+        let outlook = model.reception.as_deref().filter(|_| is_their_own).map(|reception| {
+            let outcomes = outcomes(&person.evidence);
+            Outlook::new(reception, fold.catalogue, model.items(), outcomes, fold.now, &fold.config.evidence)
+        });
         let yardstick = OnceCell::new();
-        let measure = || *yardstick.get_or_init(|| yardstick_of(&taste, model));
+        let measure = || *yardstick.get_or_init(|| yardstick_of(&taste, outlook.as_ref(), model));
         let sway = Sway::new(self.occasion, &person.evidence, &gate, model, &measure);
-        let sway = if has_wishes { sway.with_lifts(&gate, &measure) } else { sway };
+        let sway = if is_their_own { sway.with_lifts(&gate, &measure) } else { sway };
         let place = |&item: &ItemId| model.items.place(item);
         let named: Vec<ItemId> = match &self.occasion.shortlist {
             Some(items) => {
@@ -103,6 +110,7 @@ impl<'a> Ranker<'a> {
         Seeker {
             gate,
             taste,
+            outlook,
             sway,
             named: in_order(named.iter().filter_map(place)),
             named_unlearned: in_order(named.iter().copied().filter(|item| place(item).is_none())),
@@ -111,11 +119,15 @@ impl<'a> Ranker<'a> {
     }
 
     pub fn parts(&self, seeker: &Seeker, item: ItemId) -> Parts {
-        let place = self.model.items.place(item);
-        let mut parts = place.map_or_else(Parts::default, |place| seeker.taste.parts(self.model, place));
-        seeker.sway.apply(item, &mut parts, &seeker.gate);
         // It exists only because it was shown, which must not win it a place over any other.
-        if place.is_none() && self.occasion.fold.catalogue.item(item).is_none() && parts.sum() <= 0.0 {
+        let is_only_shown =
+            self.model.items.place(item).is_none() && self.occasion.fold.catalogue.item(item).is_none();
+        let mut parts = seeker.taste.parts(self.model, item);
+        if let Some(outlook) = seeker.outlook.as_ref().filter(|_| !is_only_shown) {
+            parts = received::parts(outlook, item, parts);
+        }
+        seeker.sway.apply(item, &mut parts, &seeker.gate);
+        if is_only_shown && parts.sum() <= 0.0 {
             parts.add(Part::NeverChosen, -4.0);
         }
         parts
@@ -132,6 +144,12 @@ impl<'a> Ranker<'a> {
     pub fn because(&self, seeker: &Seeker, item: ItemId) -> Vec<Because> {
         let shares = self.model.items.place(item).map(|place| seeker.taste.contributions(self.model, place));
         let mut shares = shares.unwrap_or_default();
+        if let Some(outlook) = &seeker.outlook {
+            let own = |parts: Parts| (parts.get(Part::Interest) + parts.get(Part::Intent)) as f32;
+            let parts = seeker.taste.parts(self.model, item);
+            let scale = own(received::parts(outlook, item, parts)) / own(parts);
+            shares.iter_mut().for_each(|share| share.value *= if scale.is_finite() { scale } else { 0.0 });
+        }
         shares.retain(|share| share.value != 0.0);
         shares.sort_by(|a, b| b.value.total_cmp(&a.value));
         let ids = &self.model.items.ids;
@@ -143,6 +161,23 @@ impl<'a> Ranker<'a> {
 }
 
 impl Seeker<'_> {
+    pub(super) fn search(&self, n: usize) -> Search<'_> {
+        Search { shortlist: self.shortlist.as_deref(), ..Search::of(&self.taste, n) }
+    }
+
+    /// The sum of an item's parts, if those of the models come to `score`.
+    #[inline]
+    pub(super) fn swayed(&self, item: ItemId, score: f32) -> f64 {
+        let mut parts = Parts::from([(Part::Interest, score)]);
+        self.sway.apply(item, &mut parts, &self.gate);
+        parts.sum()
+    }
+
+    /// The group to name as the reason for the item's affinity.
+    pub fn favourite_group(&self, item: ItemId) -> Option<Key> {
+        self.outlook.as_ref()?.favourite_group(item)
+    }
+
     /// What lifts the item most.
     pub fn cause(&self, item: ItemId) -> Option<&Cause> {
         self.sway.cause(item)
@@ -157,9 +192,20 @@ fn in_order<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
     values
 }
 
-fn yardstick_of(taste: &Taste, model: &Model) -> Yardstick {
-    let if_new = |_, item, score| (!taste.has_acted_on(item)).then_some(score);
-    let top = best_items(model, &[Search::of(taste, PAR_PLACE)], if_new).concat();
+fn yardstick_of(taste: &Taste, outlook: Option<&Outlook>, model: &Model) -> Yardstick {
+    let search = Search::of(taste, PAR_PLACE);
+    let top = match outlook {
+        None => best_items(model, &[search], |_, item, score| (!taste.has_acted_on(item)).then_some(score))
+            .concat(),
+        Some(outlook) => {
+            let if_new =
+                |item| model.items.place(item).is_none_or(|place| !taste.has_acted_on(place)).then_some(1.0);
+            let mut top = TopK::new(PAR_PLACE);
+            received::candidates(model, outlook, search, Vec::new(), if_new)
+                .for_each(|(item, worth)| top.offer(item.0, worth));
+            top.best().to_vec()
+        }
+    };
     let [best, last] = [top.first(), top.last()].map(|entry| entry.map_or(0.0, |entry| entry.value.into()));
     let best = SMALLEST_BEST.max(best);
     Yardstick { par: last.max(SMALLEST_PAR * best), best }

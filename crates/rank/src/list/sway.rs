@@ -52,6 +52,7 @@ pub(super) struct Sway<'a> {
     occasion: &'a Occasion<'a>,
     pulls: HashMap<Key, Pull>,
     full_relevance: f64,
+    has_demotions: bool,
 }
 
 impl<'a> Sway<'a> {
@@ -63,8 +64,10 @@ impl<'a> Sway<'a> {
         model: &Model,
         measure: Measure,
     ) -> Self {
-        let (mut sway, fold) =
-            (Self { occasion, pulls: HashMap::default(), full_relevance: 0.0 }, &occasion.fold);
+        let (mut sway, fold) = (
+            Self { occasion, pulls: HashMap::default(), full_relevance: 0.0, has_demotions: false },
+            &occasion.fold,
+        );
         let ranking = &fold.config.ranking;
         for &key in &occasion.context {
             sway.pull(key).is_context = true;
@@ -140,6 +143,10 @@ impl<'a> Sway<'a> {
         !self.pulls.is_empty() && self.pulls_on(item).any(Pull::raises)
     }
 
+    pub fn demotes(&self, item: ItemId) -> bool {
+        self.has_demotions && self.pulls_on(item).any(|pull| pull.demotion > 0.0)
+    }
+
     /// The most that an item outside [`raised`](Self::raised) has its score multiplied by.
     pub fn headroom(&self) -> f64 {
         let fold = &self.occasion.fold;
@@ -172,7 +179,7 @@ impl<'a> Sway<'a> {
         if request.budget.is_limited() {
             parts.scale(Part::Infeasibility, request.budget.feasibility(details) - 1.0);
         }
-        if !self.pulls.is_empty() && !gate.standing.has_saved(item) {
+        if self.has_demotions && !gate.standing.has_saved(item) {
             parts.add(Part::Demotion, -greatest(|pull| pull.demotion));
         }
     }
@@ -186,6 +193,7 @@ impl<'a> Sway<'a> {
     }
 
     fn demote(&mut self, key: Key, by: f64) {
+        self.has_demotions = true;
         let pull = self.pull(key);
         pull.demotion = pull.demotion.max(by);
     }

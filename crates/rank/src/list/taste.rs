@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use sought_core::Time;
 use sought_core::config::EvidenceRules;
 use sought_core::state::saturate;
+use sought_core::{ItemId, Time};
 use sought_linalg::{Entry, SparseSum, Vector, prefetch};
 
 use super::{Part, Parts};
@@ -107,7 +107,14 @@ impl Taste {
         &self.next.scores
     }
 
-    pub fn parts(&self, model: &Model, item: u32) -> Parts {
+    /// The sum of its parts.
+    pub fn score(&self, model: &Model, item: ItemId) -> f32 {
+        self.parts(model, item).sum() as f32
+    }
+
+    /// An item that the models do not know has none.
+    pub fn parts(&self, model: &Model, item: ItemId) -> Parts {
+        let Some(item) = model.items.place(item) else { return Parts::default() };
         let (weights, factors) = (self.weights(model), model.interest.basis.factors().row(item as usize));
         let latest = if self.is_dated { Part::Intent } else { Part::Interest };
         Parts::from([

@@ -26,6 +26,7 @@ pub enum Policy {
     NoDeclarations,
     NoInterest,
     NoIntent,
+    NoReception,
 }
 
 /// What a policy comes to.
@@ -58,13 +59,14 @@ impl Policy {
     pub const BASELINES: [Self; 5] =
         [Self::WatchHistory, Self::WatchTime, Self::ClicksOnly, Self::Popular, Self::Random];
     /// Each is Sought with one mechanism off.
-    pub const ABLATIONS: [Self; 6] = [
+    pub const ABLATIONS: [Self; 7] = [
         Self::NoGate,
         Self::NoDwell,
         Self::NoFatigue,
         Self::NoDeclarations,
         Self::NoInterest,
         Self::NoIntent,
+        Self::NoReception,
     ];
 
     /// `own` is the config of `sought` and its ablations. The baselines do not depend on it.
@@ -89,6 +91,7 @@ impl Policy {
             Self::NoDwell => (evidence.dwell_slope, evidence.abandon_seconds) = (0.0, 0.0),
             Self::NoFatigue => evidence.fatigue = 0.0,
             Self::NoInterest => [training.interest_weight, training.recent_interest_weight] = [Some(0.0); 2],
+            Self::NoReception => training.reception = false,
             Self::NoIntent => training.intent_weight = Some(0.0),
         }
         Plan::Engine(setup.into())
@@ -101,10 +104,11 @@ impl Setup {
     }
 }
 
-/// Every play counts alike, and nothing else counts. The models, their tuning, freshness and the cap
-/// on creators stay as Sought has them.
+/// Every play counts alike, and nothing else counts, so there is no reception model. The other
+/// models, their tuning, freshness and the cap on creators stay as Sought has them.
 pub fn watch_history() -> Config {
     let mut config = Config::default();
+    config.training.reception = false;
     let play = config.intentionality.play;
     config.intentionality = Intentionality {
         autoplay: play,

@@ -1,6 +1,7 @@
 //! Choosing settings by how well they foretell each person's latest choices.
 
 mod knobs;
+mod reception;
 mod trial;
 
 use serde::{Deserialize, Serialize};
@@ -10,10 +11,12 @@ use utoipa::ToSchema;
 use self::knobs::*;
 use self::trial::{Judge, Trial};
 use super::Lesson;
-use crate::Settings;
+use crate::{Settings, Weights};
 
 /// With fewer people than this, the defaults are a better bet than the measurements.
 const FEWEST_JUDGES: usize = 50;
+/// More factors are tried only if there are this many people and items for each.
+const ROWS_FOR_A_FACTOR: usize = 4;
 
 const INTEREST: &[Knob] = &[CONFIDENCE, FACTORS, REGULARISATION];
 const INTENT: &[Knob] = &[RECENCY, RARITY, REACH, BACKWARD, SHRINKAGE];
@@ -29,7 +32,14 @@ pub struct Validation {
     pub ndcg: f64,
 }
 
-pub fn tune(whole: Lesson) -> Option<(Settings, Validation)> {
+#[derive(Clone, Copy)]
+pub struct Tuned {
+    pub settings: Settings,
+    pub reception: Option<Weights>,
+    pub validation: Validation,
+}
+
+pub fn tune(whole: Lesson) -> Option<Tuned> {
     let (corpus, judges) = trial::split(whole.corpus);
     if judges.len() < FEWEST_JUDGES {
         return None;
@@ -49,7 +59,11 @@ pub fn tune(whole: Lesson) -> Option<(Settings, Validation)> {
         search.climb(knobs);
     }
     let Search { best, trials, .. } = search;
-    Some((best.model.settings, Validation { people: judges.len(), trials, untuned_ndcg, ndcg: best.ndcg() }))
+    Some(Tuned {
+        settings: best.model.settings,
+        reception: reception::weigh(whole, &best.model, &judges),
+        validation: Validation { people: judges.len(), trials, untuned_ndcg, ndcg: best.ndcg() },
+    })
 }
 
 struct Search<'a> {
@@ -81,6 +95,10 @@ impl Search<'_> {
     fn improve(&mut self, knob: &Knob, value: f32) -> bool {
         let mut settings = self.best.model.settings;
         (knob.set)(&mut settings, value);
+        let (corpus, is_larger) = (self.lesson.corpus, settings.factors > self.best.model.settings.factors);
+        if is_larger && settings.factors * ROWS_FOR_A_FACTOR > corpus.people().min(corpus.items.ids.len()) {
+            return false;
+        }
         let trial = self.run(settings);
         let is_better = trial.clearly_beats(&self.best);
         if is_better {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use sought_core::stable_hash;
+use sought_core::{Time, stable_hash};
 use sought_linalg::{Entry, Sparse};
 
 use crate::acts::Act;
@@ -19,11 +19,17 @@ const LIST_LENGTH: usize = 10;
 const SHARE: usize = 96;
 /// A gain must be this many of its standard errors to count.
 const MARGIN: f64 = 0.5;
+/// The share of NDCG that twice the factors must gain, since a list then takes about twice as long.
+const PRICE_OF_DOUBLING: f64 = 0.015;
 
 /// A person whose latest choices are hidden from training.
 pub struct Judge {
+    /// Their row in the whole corpus, and in the part that is learned from.
+    pub person: usize,
     row: usize,
-    chosen: Vec<u32>,
+    /// The time of the first hidden act.
+    pub from: Time,
+    pub chosen: Vec<u32>,
 }
 
 pub fn split(whole: &Corpus) -> (Corpus, Vec<Judge>) {
@@ -35,7 +41,7 @@ pub fn split(whole: &Corpus) -> (Corpus, Vec<Judge>) {
 
     let (mut trails, mut judges) = (Sparse::default(), Vec::new());
     let choice = |act: &Act| (act.weight > 0.0).then_some(act.item);
-    for trail in people.into_iter().map(|person| whole.trails.row(person)) {
+    for (person, trail) in people.into_iter().map(|person| (person, whole.trails.row(person))) {
         let cut =
             (judges.len() < MOST_JUDGES).then(|| held_out_from(trail.iter().map(choice), false)).flatten();
         let (known, hidden) = trail.split_at(cut.unwrap_or(trail.len()));
@@ -44,11 +50,16 @@ pub fn split(whole: &Corpus) -> (Corpus, Vec<Judge>) {
         chosen.dedup();
         chosen.retain(|&item| known.iter().all(|act| act.item != item));
         if !chosen.is_empty() {
-            judges.push(Judge { row: trails.rows(), chosen });
+            judges.push(Judge {
+                person,
+                row: trails.rows(),
+                from: hidden[0].time.unwrap_or(Time::END),
+                chosen,
+            });
         }
         trails.push_row(known.iter().copied());
     }
-    (Corpus { trails, items: whole.items.clone() }, judges)
+    (Corpus { trails, items: whole.items.clone(), outcomes: Sparse::default(), catalogue: None }, judges)
 }
 
 pub struct Trial {
@@ -104,11 +115,14 @@ impl Trial {
         self.scores.iter().sum::<f64>() / self.scores.len() as f64
     }
 
-    /// Compares person by person, and asks for a gain that is large beside its own noise.
+    /// Compares person by person, and asks for a gain that is large beside its own noise, and
+    /// that pays for any further factors.
     pub fn clearly_beats(&self, other: &Self) -> bool {
+        let doublings = (self.model.settings.factors as f64 / other.model.settings.factors as f64).log2();
+        let price = PRICE_OF_DOUBLING * doublings * other.ndcg();
         let gain = self.ndcg() - other.ndcg();
         let squares = self.scores.iter().zip(&other.scores).map(|(own, other)| (own - other - gain).powi(2));
-        gain > MARGIN * squares.sum::<f64>().sqrt() / self.scores.len() as f64
+        gain - price > MARGIN * squares.sum::<f64>().sqrt() / self.scores.len() as f64
     }
 }
 

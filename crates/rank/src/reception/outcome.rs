@@ -1,0 +1,63 @@
+//! The part of a person's evidence that says how items went down with them.
+
+use sought_core::evidence::{Class, Evidence, Origin, Response, Showing};
+use sought_core::{ItemId, Time};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    pub item: ItemId,
+    /// [`Time::START`] if it is undated.
+    pub time: Time,
+    pub what: What,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum What {
+    Shown(Showing),
+    /// A deliberate play or rating. It is `unprompted` if nothing says that the platform led to it.
+    Played {
+        strength: f32,
+        unprompted: f32,
+    },
+    /// A like or a save.
+    Praised,
+    Skipped,
+}
+
+/// In time order.
+pub fn outcomes<'a>(evidence: &'a [Evidence]) -> impl Iterator<Item = Outcome> + 'a {
+    evidence.iter().flat_map(|evidence| {
+        let act = match evidence.class {
+            Class::Skip => Some(What::Skipped),
+            _ if !evidence.deliberate => None,
+            Class::Like | Class::Save => Some(What::Praised),
+            Class::Follow | Class::Visit | Class::Search => None,
+            // A seek by itself says nothing of how long they stayed.
+            Class::Seek if evidence.showing.is_none() => None,
+            _ => Some(What::Played {
+                strength: evidence.strength as f32,
+                unprompted: if evidence.origin == Origin::Platform {
+                    0.0
+                } else {
+                    evidence.weight().max(0.0) as f32
+                },
+            }),
+        };
+        let time = evidence.fact.time.unwrap_or(Time::START);
+        let whats = [evidence.showing.map(What::Shown), act].into_iter().flatten();
+        whats.filter_map(move |what| Some(Outcome { item: evidence.fact.item?, time, what }))
+    })
+}
+
+impl Outcome {
+    /// If it is a showing whose fate is known, the showing and whether it was taken.
+    #[inline]
+    pub fn verdict(&self) -> Option<(Showing, bool)> {
+        match self.what {
+            What::Shown(showing) if showing.response != Response::Awaited => {
+                Some((showing, showing.response == Response::Taken))
+            }
+            _ => None,
+        }
+    }
+}
