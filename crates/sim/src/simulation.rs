@@ -13,8 +13,8 @@ use crate::policy::{Plan, Setup};
 use crate::run::run;
 use crate::{Error, Metric, Policy, Result, Scenario, Tastes, World};
 
-/// A run holds its whole log in memory, and takes about 90 bytes for each slot at its peak.
-const MOST_SLOTS: usize = 200_000_000;
+/// A run holds its whole log in memory, and takes about 130 bytes for each slot at its peak.
+const MOST_SLOTS: usize = 30_000_000;
 
 pub struct Options<'a> {
     /// The first. The others follow it.
@@ -75,7 +75,7 @@ pub fn simulate(scenario: &Scenario, options: &Options) -> Result<Simulation> {
     }
     if scenario.people.0 * (scenario.history.0 + scenario.rounds.0) * scenario.site.list.0 > MOST_SLOTS {
         return Err(Error::Scenario(
-            "`people` × (`history` + `rounds`) × `site.list` is over the limit of 200 million".into(),
+            "`people` × (`history` + `rounds`) × `site.list` is over the limit of 30 million".into(),
         ));
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use self::bounded::{Checked, Count, Name, Number, Share};
+use crate::world::Round;
 use crate::{Error, Policy, Result};
 
 const BUILT_IN: [(&str, &str); 5] = [
@@ -58,6 +59,8 @@ pub struct Site {
     pub list: Count<1, 100>,
     /// The chance that the rest of a page's list starts playing after the last thing chosen.
     pub autoplay: Share,
+    /// The site turns autoplay up evenly, from none in the first round to `autoplay` in the last.
+    pub ramp: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,7 +126,7 @@ impl Catalogue {
 
 impl Default for Site {
     fn default() -> Self {
-        Self { feed: false, list: Count(10), autoplay: Number(0.3) }
+        Self { feed: false, list: Count(10), autoplay: Number(0.3), ramp: false }
     }
 }
 
@@ -154,6 +157,11 @@ impl Scenario {
             })?,
         };
         Self::parse(name, &text, changes)
+    }
+
+    pub(crate) fn autoplay_in(&self, round: Round) -> f64 {
+        let progress = f64::from(round) / (self.rounds.0 - 1).max(1) as f64;
+        self.site.autoplay.0 * if self.site.ramp { progress } else { 1.0 }
     }
 
     pub(crate) fn topics(&self) -> usize {

@@ -97,7 +97,7 @@ impl<'a> Visit<'a> {
     pub fn offered(mut self, list: Vec<usize>) -> Trace {
         let (world, site) = (self.world, &self.world.scenario.site);
         let (is_tiring, has_autoplay) =
-            (self.happens(world.scenario.viewers.weariness.0), self.happens(site.autoplay.0));
+            (self.happens(world.scenario.viewers.weariness.0), self.happens(world.scenario.autoplay_in(self.round)));
         let is_unwelcome = |video: &&usize| self.mind.aversion_to(&world.videos[**video]).is_some();
         self.trace.unwelcome = list.iter().filter(is_unwelcome).count();
 
