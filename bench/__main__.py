@@ -6,12 +6,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench import accuracy, service, simulation, speed
+from bench import accuracy, bandit, coat, service, simulation, speed, studies
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    suites = ["speed", "growth", "service", "simulation", "accuracy"]
+    suites = ["speed", "growth", "service", "simulation", "studies", "accuracy", "bandit", "coat"]
     parser.add_argument("suite", nargs="?", choices=suites, help="default: all")
     parser.add_argument("--people", type=int, default=70_000)
     parser.add_argument("--items", type=int, default=20_000)
@@ -33,11 +33,15 @@ def main() -> None:
                 print("Service skipped: wrk is not installed.")
         if options.suite in (None, "simulation"):
             simulation.measure(scratch)
-        if options.suite in (None, "accuracy"):
+        if options.suite in (None, "studies"):
+            studies.measure(scratch)
+        for suite, run in [("accuracy", accuracy.compare), ("bandit", bandit.compare), ("coat", coat.measure)]:
+            if options.suite not in (None, suite):
+                continue
             if data := os.environ.get("SOUGHT_DATA"):
-                accuracy.compare(Path(data), scratch)
+                run(Path(data), scratch)
             else:
-                print("Accuracy skipped: SOUGHT_DATA does not name the folder of public data sets.")
+                print(f"{suite} skipped: SOUGHT_DATA does not name the folder of public data sets.")
 
 
 main()

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use sought_engine::{Scope, Span, Target, Time, TrainRequest};
 
 use crate::declare_flags::DeclareFlags;
+use crate::estimate::EstimateFlags;
 use crate::list_flags::{ListFlags, OccasionFlags};
 use crate::mapping_flags::MappingFlags;
 use crate::serve::ServeFlags;
@@ -94,6 +95,10 @@ pub enum Command {
     },
     /// Measure lists against choices that the model has not seen
     Evaluate(Evaluate),
+    /// Estimate from the log how another policy or config would have done
+    Estimate(EstimateFlags),
+    /// Learn intentionality weights from the log, and print them as a config
+    Calibrate,
     /// See what policies do to simulated people over time
     Simulate(SimulateFlags),
     /// Erase a person for good

@@ -6,10 +6,11 @@ use sought_engine::{Config, Engine, EvaluateRequest, Export, Exported, ImportReq
 
 use crate::args::{self, Cli, Command, Exportable, Global, Importable, Keys, Models};
 use crate::output::{print, tell};
-use crate::{Failure, progress};
+use crate::{Failure, config, progress};
 
 pub fn run(Cli { command, global }: Cli) -> Result<(), Failure> {
-    let (json, at, config) = (global.json, global.at, config(global.config.as_deref())?);
+    let (json, at, config) =
+        (global.json, global.at, global.config.as_deref().map(config::read).transpose()?.unwrap_or_default());
     let open =
         |access| open(&global, config.clone(), access).map(|engine| engine.on_progress(progress::show));
     match command {
@@ -97,6 +98,11 @@ pub fn run(Cli { command, global }: Cli) -> Result<(), Failure> {
             let request = EvaluateRequest { test, k, repeats, training: training.request(at) };
             print(&open(Access::Read)?.evaluate(&request)?, json)
         }
+        Command::Estimate(flags) if flags.reads_files() => {
+            flags.run(&Engine::in_memory(config)?.on_progress(progress::show), at, json)
+        }
+        Command::Estimate(flags) => flags.run(&open(Access::Read)?, at, json),
+        Command::Calibrate => print(&open(Access::Read)?.calibrate(at)?, json),
         Command::Simulate(flags) => print(&flags.run(config)?, json),
         Command::Forget(args::Forget { user, from, mapping }) => {
             let erased = match from {
@@ -135,16 +141,6 @@ fn open(global: &Global, config: Config, access: Access) -> Result<Engine, Failu
         Access::Change if !Engine::exists(&global.store) => Err(Failure::Usage(absent)),
         _ => Ok(Engine::open(&global.store, config)?),
     }
-}
-
-fn config(path: Option<&Path>) -> Result<Config, Failure> {
-    let Some(path) = path else { return Ok(Config::default()) };
-    let read = || -> Result<Config, Box<dyn std::error::Error>> {
-        let config: Config = toml::from_str(&std::fs::read_to_string(path)?)?;
-        config.check()?;
-        Ok(config)
-    };
-    read().map_err(|error| Failure::Usage(format!("{}: {error}", path.display())))
 }
 
 fn rejected_file(input: &Path) -> PathBuf {

@@ -2,7 +2,9 @@
 
 mod args;
 mod commands;
+mod config;
 mod declare_flags;
+mod estimate;
 mod list_flags;
 mod mapping_flags;
 mod output;

@@ -8,7 +8,7 @@ type Pair = (String, String);
 #[derive(Args)]
 #[command(next_help_heading = "Reading files")]
 pub struct MappingFlags {
-    /// `movielens`, or a TOML file of the flags below; they override it
+    /// `movielens`, `open-bandit`, or a TOML file of the flags below; they override it
     #[arg(long, value_name = "NAME|FILE")]
     preset: Option<String>,
     /// Read a field from a column: user=CustomerID, or for one action, play.duration=read_time
@@ -32,6 +32,9 @@ pub struct MappingFlags {
     /// The rank of the top slot in the file [default: 1]
     #[arg(long, value_name = "N")]
     rank_from: Option<u32>,
+    /// With no column of users, take each row as another person's
+    #[arg(long)]
+    anonymous: bool,
     /// Read only the rows where this holds: 'Quantity>0', or 'CustomerID!=' for not empty
     #[arg(long = "where", value_name = "CONDITION")]
     conditions: Vec<String>,
@@ -65,6 +68,7 @@ impl MappingFlags {
             each: self.each.into_iter().collect(),
             unit: self.unit.into_iter().collect(),
             rank_from: self.rank_from,
+            anonymous: self.anonymous,
             conditions: self.conditions,
             columns: self.columns,
             separator: self.separator,

@@ -23,7 +23,7 @@ pub use catalogue::{Catalogue, ItemId, Key, Numbering};
 pub use config::Config;
 pub use invalid::{Invalid, choose};
 pub use item::Item;
-pub use measure::Measure;
+pub use measure::{Figure, Measure};
 pub use names::{Names, stable_hash};
 pub use progress::{Progress, SILENT};
 pub use target::{Kind, Target};

@@ -102,18 +102,10 @@ impl Engine {
             held_out_from(evidence.iter().map(choice), request.repeats.is_some()).unwrap_or(evidence.len())
         };
         let (config, catalogue) = (self.training_config(&request.training)?, self.catalogue(store)?);
-        let (corpus, baselines) = self.corpus(store, &catalogue, now, cut)?;
+        let (corpus, baselines) = self.corpus(store, &config, &catalogue, now, cut)?;
         let model =
             Arc::new(sought_rank::train(&corpus, baselines, &config, None, now, &self.progress).model);
-        let snapshot = Snapshot {
-            config: &config,
-            catalogue,
-            model,
-            model_id: None,
-            unlearned: Arc::default(),
-            now,
-            _turn: None,
-        };
+        let snapshot = Snapshot::of(&config, catalogue, model, now);
 
         let judge_share = |histories: &[History]| {
             let cases = histories.iter().map(|history| {
@@ -154,8 +146,7 @@ impl Engine {
             let histories: Vec<_> = histories.collect::<Result<_>>()?;
             let shares = histories.par_chunks(96).map(|share| {
                 let cases = share.iter().map(|(history, person)| {
-                    let later =
-                        History { runs: person.settle(&History::default(), None)?.run, ..History::default() };
+                    let later = person.history()?;
                     Ok(Case::new(
                         history,
                         snapshot.fold().evidence(history)?,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use sought_core::request::ListRequest;
 use sought_core::state::{Reckoning, State};
-use sought_core::{Kind, Target};
+use sought_core::{Figure, Kind, Target};
 use sought_rank::{Exclusion, Parts};
 use utoipa::ToSchema;
 
@@ -20,6 +20,9 @@ pub struct Explanation {
     /// They add up to the score.
     #[schema(value_type = std::collections::BTreeMap<String, f64>)]
     pub parts: Parts,
+    /// The chance of a deliberate act, were it shown in an ordinary slot.
+    #[schema(value_type = Object)]
+    pub preference: Figure,
     /// The person's choices that do most for the score.
     pub because: Vec<Contribution>,
     pub excluded_by: Option<Exclusion>,
@@ -72,6 +75,14 @@ impl Engine {
             evidence,
             score: parts.score(),
             parts,
+            preference: ranker.preference(&seeker, item, None).map_or_else(
+                || {
+                    Figure::needs(
+                        "a model that was tuned on showings, of which 20 recent random ones were taken",
+                    )
+                },
+                Figure::Known,
+            ),
             because: because.collect(),
             excluded_by: seeker.gate.excluded_by(item),
         })

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use serde::Serialize;
+use sought_audit::responses;
 use sought_core::Time;
 use sought_core::event::Event;
-use sought_core::ledger::{History, Slate, SlateId};
+use sought_core::ledger::{History, Slate};
 use sought_core::limits::check_id;
 use sought_formats::{
     Cell, DECLARATIONS, ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField, Writer, event_cells,
@@ -28,6 +29,8 @@ const EVIDENCE: Schema = &[
     SchemaField::new("deliberate", Kind::Flag),
     SchemaField::new("passed_over", Kind::Flag),
     SchemaField::new("consumed", Kind::Flag),
+    SchemaField::new("rank", Kind::Count),
+    SchemaField::new("propensity", Kind::Number),
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +58,19 @@ pub enum Export<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Exported {
     pub rows: u64,
+}
+
+/// A slot with what came of it.
+#[derive(Serialize)]
+struct SlotRow<'a> {
+    #[serde(flatten)]
+    slot: &'a ServedSlot,
+    shown: bool,
+    timestamp: Time,
+    item_id: &'a str,
+    position: usize,
+    click: u8,
+    propensity_score: f64,
 }
 
 impl Engine {
@@ -123,20 +139,40 @@ impl Engine {
     }
 
     fn export_slates(&self, store: &Transaction, user: Option<&str>, out: &mut Writer) -> Result<()> {
-        let catalogue = self.catalogue(store)?;
-        let mut write =
-            |slates: &[Slate]| ServedSlot::of(slates, &catalogue).try_for_each(|slot| out.record(&slot));
-        if let Some(user) = user {
-            let mut slates = store.slates_of(&store.person(user)?, u32::MAX)?;
-            slates.reverse();
-            return Ok(write(&slates)?);
+        let snapshot = self.snapshot(store, None, Length::Long)?;
+        let mut all = Vec::new();
+        self.each_history(store, user, |history| {
+            let own = responses(&snapshot.fold().evidence(history)?)?;
+            all.extend(
+                own.into_iter().map(|(slot, it)| (slot, it.shown > 0 || it.is_engaged, it.is_engaged)),
+            );
+            Ok(())
+        })?;
+        all.sort_unstable();
+        let mut write = |slate: &Slate| {
+            for (slot, served) in
+                slate.slots.iter().zip(ServedSlot::of(std::slice::from_ref(slate), &snapshot.catalogue))
+            {
+                let found = all.binary_search_by_key(&(slate.id, slot.item), |&(slot, ..)| slot);
+                let (shown, is_engaged) = found.map_or((false, false), |at| (all[at].1, all[at].2));
+                out.record(&SlotRow {
+                    shown,
+                    timestamp: served.time,
+                    item_id: &served.item,
+                    position: served.rank,
+                    click: is_engaged.into(),
+                    propensity_score: served.propensity,
+                    slot: &served,
+                })?;
+            }
+            Ok(())
+        };
+        match user {
+            Some(user) => {
+                store.slates_of(&store.person(user)?, u32::MAX)?.iter().rev().try_for_each(&mut write)
+            }
+            None => self.each_slate(store, write),
         }
-        let mut slates = store.slates_after(SlateId::default())?;
-        while let Some(last) = slates.last() {
-            write(&slates)?;
-            slates = store.slates_after(last.id)?;
-        }
-        Ok(())
     }
 
     fn export_evidence(
@@ -164,6 +200,8 @@ impl Engine {
                     Cell::Flag(evidence.deliberate),
                     Cell::Flag(evidence.is_passed_over()),
                     Cell::Flag(evidence.consumes),
+                    evidence.fact.details()?.rank.map_or(Cell::Missing, |rank| Cell::Count(rank.into())),
+                    evidence.propensity.map_or(Cell::Missing, Cell::Number),
                 ])?;
             }
             Ok(())

@@ -19,13 +19,17 @@
 
 mod access;
 mod cache;
+mod calibrate;
 mod declare;
 mod error;
+mod estimate;
 mod evaluate;
 mod explain;
 mod export;
 mod forget;
 mod import;
+mod listing;
+mod log;
 mod merge;
 mod models;
 mod overlap;
@@ -40,19 +44,21 @@ mod train;
 
 use std::path::Path;
 
+pub use sought_audit::{Calibration, Comparison, Estimate, Sign};
 pub use sought_core::declaration::{Declaration, Type};
 pub use sought_core::event::{Action, Event, Trigger};
-pub use sought_core::ledger::SlateId;
+pub use sought_core::ledger::{SlateId, Team};
 pub use sought_core::request::{Budget, Filter, ListRequest};
 pub use sought_core::state::{Phase, Reckoning, State};
-pub use sought_core::{Config, Invalid, Item, Kind, Span, Target, Time, choose};
+pub use sought_core::{Config, Figure, Invalid, Item, Kind, Measure, Span, Target, Time, choose};
 pub use sought_formats::{Mapping, Preset};
-pub use sought_rank::{Exclusion, Part, Parts, Settings, Validation};
+pub use sought_rank::{Exclusion, Part, Parts, Settings, Validation, Weights};
 use sought_store::Store;
 
 pub use self::access::{Issuer, KeyHash, KeyRecord, NewKey, Scope, Token};
 use self::cache::Cache;
 pub use self::error::Error;
+pub use self::estimate::EstimateRequest;
 pub use self::evaluate::{EvaluateRequest, Evaluation, Measures};
 pub use self::explain::{Account, Contribution, Explanation};
 pub use self::export::{Export, Exported};
@@ -61,12 +67,12 @@ pub use self::import::{ImportRequest, Imported};
 pub use self::merge::Merged;
 pub use self::models::KeptModel;
 pub use self::person::Holdings;
-pub use self::recommend::{List, Order, Recommendation};
+pub use self::recommend::{Explore, List, Order, Recommendation};
 pub use self::retention::Pruned;
 use self::slates::Outbox;
 pub use self::slates::ServedSlot;
 pub use self::status::Status;
-pub use self::train::{Learned, ModelSummary, TrainRequest};
+pub use self::train::{Learned, ModelSummary, RivalSummary, TrainRequest};
 
 type Result<T> = std::result::Result<T, Error>;
 type Listener = dyn Fn(&str, u64, u64) + Send + Sync;
@@ -75,6 +81,7 @@ pub struct Engine {
     store: Store,
     config: Config,
     config_hash: u64,
+    rival_hash: Option<u64>,
     cache: Cache,
     outbox: Outbox,
     progress: Box<Listener>,
@@ -119,9 +126,9 @@ impl Engine {
     }
 
     fn with_store(store: Store, config: Config) -> Self {
-        let config_hash = sought_core::stable_hash(serde_json::to_vec(&config).expect("plain values"), 0);
+        let (config_hash, rival_hash) = (hash_of(&config), config.rival().map(hash_of));
         let (cache, outbox) = Default::default();
-        Self { store, config, config_hash, cache, outbox, progress: Box::new(|_, _, _| {}) }
+        Self { store, config, config_hash, rival_hash, cache, outbox, progress: Box::new(|_, _, _| {}) }
     }
 }
 
@@ -130,6 +137,10 @@ impl Drop for Engine {
         // Whoever needs to know that it worked has called this already.
         let _ = self.flush_slates();
     }
+}
+
+fn hash_of(settings: impl serde::Serialize) -> u64 {
+    sought_core::stable_hash(serde_json::to_vec(&settings).expect("plain values"), 0)
 }
 
 fn random<const N: usize>() -> [u8; N] {

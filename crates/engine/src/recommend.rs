@@ -1,17 +1,18 @@
 //! Lists: for a person, for an item, and for everyone.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 use sought_core::ledger::{History, Slate, SlateId, Slot};
 use sought_core::request::ListRequest;
-use sought_core::{Invalid, Item};
+use sought_core::{Invalid, Item, stable_hash};
 use sought_formats::{Cell, ITEMS, Kind, Schema, SchemaField, Writer};
-use sought_rank::{Listed, Seeker};
+use sought_rank::Seeker;
 use utoipa::ToSchema;
 
-use crate::reason::{label, source_and_reason};
+use crate::listing::Listing;
 use crate::snapshot::Length;
 use crate::{Engine, Exported, Result};
 
@@ -30,9 +31,24 @@ pub struct Order<'a> {
     pub similar_to: Option<&'a str>,
     /// Asks for the page after this one.
     pub after: Option<SlateId>,
+    /// Records nothing.
     pub is_preview: bool,
+    pub explore: Explore,
+    /// For what is left to chance. Without one, the system gives it.
+    pub seed: Option<u64>,
     /// The item fields to give with each recommendation.
     pub include: &'a [String],
+}
+
+/// The chance that a slot is filled at random.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Explore {
+    /// As the config has it for the surface and the person.
+    #[default]
+    Usual,
+    /// None, and no interleaving either.
+    Never,
+    At(f64),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -51,9 +67,12 @@ pub struct Recommendation {
     pub rank: usize,
     pub score: f64,
     /// What does most to put it in the list, or `catalogue` for an item that only fills the list.
-    pub source: &'static str,
-    /// The chance of this item in this slot.
+    #[schema(value_type = String)]
+    pub source: Cow<'static, str>,
+    /// The chance of this item in this slot, given the slots before it.
     pub propensity: f64,
+    /// The slot was filled by chance.
+    pub random: bool,
     pub reason: String,
     /// The item's fields that were asked for.
     #[serde(flatten)]
@@ -62,14 +81,14 @@ pub struct Recommendation {
 }
 
 impl Engine {
-    /// Only looks: nothing is recorded.
+    /// Only looks: nothing is recorded, or left to chance.
     pub fn recommend(&self, user: &str, request: &ListRequest) -> Result<List> {
-        self.serve(&Order { user: Some(user), is_preview: true, ..Order::default() }, request)
+        self.serve(&Order { user: Some(user), ..Order::looking() }, request)
     }
 
     /// What goes with `item`, without what the person must not be shown. Nothing is recorded.
     pub fn similar(&self, item: &str, user: Option<&str>, request: &ListRequest) -> Result<List> {
-        self.serve(&Order { user, similar_to: Some(item), is_preview: true, ..Order::default() }, request)
+        self.serve(&Order { user, similar_to: Some(item), ..Order::looking() }, request)
     }
 
     /// Makes a list and, unless it is a preview, records it as a slate.
@@ -81,45 +100,28 @@ impl Engine {
             Result::Ok((snapshot, history, met))
         })?;
         let similar_to = order.similar_to.map(|name| snapshot.item(name)).transpose()?;
-        let mut occasion = snapshot.occasion(request);
-        occasion.leave_out(met.into_iter().chain(similar_to));
-        let (person, ranker) = (occasion.person(&history)?, snapshot.ranker(&occasion));
-        let seeker = if similar_to.is_some() {
-            ranker.admirer_of(similar_to, &person)
-        } else {
-            ranker.seeker(&person)
+        let seed = order.seed.unwrap_or_else(|| u64::from_le_bytes(crate::random()));
+        let listing = Listing { request, history: &history, similar_to, met: &met, seed };
+        let rival = self.is_in_experiment(order, &history, seed).then(|| snapshot.rival()).flatten();
+        let (filled, draw) = match &rival {
+            Some(rival) => (listing.interleave(&snapshot, rival)?, None),
+            None => listing.fill(&snapshot, self.exploration_rate(order, request, &history))?,
         };
-        let listed = ranker.slates(std::slice::from_ref(&seeker)).concat();
 
         let catalogue = &*snapshot.catalogue;
-        let from_taste = |listed| match similar_to {
-            Some(anchor) => Some(format!("Goes with {}", label(catalogue, anchor))),
-            None => {
-                Some(format!("Because you chose {}", label(catalogue, ranker.chief_cause(&seeker, listed)?)))
-            }
+        let (slots, reasons): (Vec<Slot>, Vec<String>) = filled.into_iter().unzip();
+        let describe = |(rank, (slot, reason)): (usize, (&Slot, String))| Recommendation {
+            item: catalogue.name(slot.item).into(),
+            title: catalogue.title(slot.item).map(String::from),
+            rank,
+            score: slot.score,
+            source: slot.source.clone(),
+            propensity: slot.propensity,
+            random: slot.is_random,
+            reason,
+            fields: included(order.include, catalogue.item(slot.item)),
         };
-        let describe = |(rank, listed)| {
-            let item = Listed::item(listed);
-            let (source, reason) =
-                source_and_reason(listed, &seeker, &request.context, catalogue, || from_taste(listed));
-            Recommendation {
-                item: catalogue.name(item).into(),
-                title: catalogue.title(item).map(String::from),
-                rank,
-                score: listed.parts.score(),
-                source,
-                propensity: 1.0,
-                reason,
-                fields: included(order.include, catalogue.item(item)),
-            }
-        };
-        let items: Vec<Recommendation> = (1..).zip(&listed).map(describe).collect();
-        let slot = |(listed, shown): (&Listed, &Recommendation)| Slot {
-            item: listed.item(),
-            score: shown.score,
-            source: shown.source.into(),
-            propensity: shown.propensity,
-        };
+        let items = (1..).zip(slots.iter().zip(reasons)).map(describe).collect();
         let slate = (!order.is_preview).then(|| Slate {
             id: SlateId::default(),
             user: order.user.map(|_| history.user.clone()),
@@ -129,12 +131,40 @@ impl Engine {
             similar_to,
             after: order.after,
             budget: request.budget,
+            context: request.context.clone(),
+            is_narrowed: request.is_narrowed(),
+            repeats: request.repeats,
             model: snapshot.model_id,
             config_hash: self.config_hash,
-            slots: listed.iter().zip(&items).map(slot).collect(),
+            rival_hash: rival.and(self.rival_hash),
+            seed,
+            draw,
+            slots,
         });
         let slate = slate.map(|slate| self.record_slate(slate)).transpose()?;
         Ok(List { slate: slate.map(|id| id.to_string()), model: snapshot.model_id, items })
+    }
+
+    fn exploration_rate(&self, order: &Order, request: &ListRequest, history: &History) -> f64 {
+        let rules = &self.config.exploration;
+        let usual = self.config.surface(request.surface.as_deref()).explore.unwrap_or(rules.rate);
+        match order.explore {
+            Explore::At(rate) => rate,
+            Explore::Never => 0.0,
+            Explore::Usual if usual > 0.0 && order.user.is_some() && rules.holds_out(&history.user) => {
+                usual.max(rules.holdout_rate)
+            }
+            Explore::Usual => usual,
+        }
+    }
+
+    /// Whether this list takes part in the experiment. The holdout never does.
+    fn is_in_experiment(&self, order: &Order, history: &History, seed: u64) -> bool {
+        let is_ordinary = order.explore == Explore::Usual && !order.is_preview && order.user.is_some();
+        let lot = stable_hash(seed.to_le_bytes(), 1) as f64 / u64::MAX as f64;
+        self.config.experiment.as_ref().is_some_and(|experiment| {
+            is_ordinary && lot < experiment.share && !self.config.exploration.holds_out(&history.user)
+        })
     }
 
     /// Writes a list for everyone in the store, as rows of user, item, rank and score.
@@ -171,8 +201,15 @@ impl Engine {
 }
 
 impl Order<'_> {
+    fn looking() -> Self {
+        Self { is_preview: true, explore: Explore::Never, ..Self::default() }
+    }
+
     fn check(&self) -> Result<()> {
         Invalid::unless(self.user.is_some() || self.similar_to.is_some(), "user", "is required")?;
+        if let Explore::At(rate) = self.explore {
+            Invalid::unless_share("explore", rate)?;
+        }
         if self.include.iter().all(|name| ITEMS.iter().any(|field| field.name == name)) {
             return Ok(());
         }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::Serialize;
 use sought_core::event::Action;
-use sought_core::ledger::{History, Slate, SlateId};
+use sought_core::ledger::{History, Slate, SlateId, Team};
 use sought_core::limits::check_count;
 use sought_core::{Catalogue, Invalid, ItemId, Span, Time};
 use sought_formats::{Kind, Schema, SchemaField};
@@ -19,6 +20,7 @@ use crate::{Engine, Error, Order, Result};
 /// A server writes its slates long before this many wait, unless its store is failing.
 const MOST_WAITING: usize = 100_000;
 const LINGER: Span = Span::from_seconds(1.0);
+const POLL: Duration = Duration::from_millis(25);
 /// `similar` leaves out what the person met this lately, so that it cannot lead in a circle.
 const LATELY: Span = Span::minutes(180);
 const LATEST_SLATES: u32 = 50;
@@ -32,6 +34,9 @@ pub(crate) const SLOTS: Schema = &[
     SchemaField::new("score", Kind::Number),
     SchemaField::new("source", Kind::Word),
     SchemaField::new("propensity", Kind::Number),
+    SchemaField::new("random", Kind::Flag),
+    SchemaField::new("predicted", Kind::Number),
+    SchemaField::new("team", Kind::Word),
     SchemaField::new("surface", Kind::Text),
     SchemaField::new("session", Kind::Text),
     SchemaField::new("similar_to", Kind::Text),
@@ -39,6 +44,14 @@ pub(crate) const SLOTS: Schema = &[
     SchemaField::new("budget", Kind::Seconds),
     SchemaField::new("model", Kind::Count),
     SchemaField::new("config", Kind::Text),
+    SchemaField::new("seed", Kind::Text),
+    SchemaField::new("shown", Kind::Flag),
+    // Open Bandit Pipeline reads these.
+    SchemaField::new("timestamp", Kind::Time),
+    SchemaField::new("item_id", Kind::Text),
+    SchemaField::new("position", Kind::Count),
+    SchemaField::new("click", Kind::Count),
+    SchemaField::new("propensity_score", Kind::Number),
 ];
 
 /// One slot of a recorded list.
@@ -52,6 +65,12 @@ pub struct ServedSlot {
     pub score: f64,
     pub source: String,
     pub propensity: f64,
+    pub random: bool,
+    /// The chance that it would be taken.
+    pub predicted: Option<f32>,
+    /// In an interleaved list, the config that earns the credit for it.
+    #[schema(value_type = Option<String>)]
+    pub team: Option<Team>,
     pub surface: Option<String>,
     pub session: Option<String>,
     pub similar_to: Option<String>,
@@ -61,6 +80,7 @@ pub struct ServedSlot {
     pub model: Option<i64>,
     /// A hash of the config.
     pub config: String,
+    pub seed: String,
 }
 
 impl ServedSlot {
@@ -75,6 +95,9 @@ impl ServedSlot {
                 score: slot.score,
                 source: slot.source.to_string(),
                 propensity: slot.propensity,
+                random: slot.is_random,
+                predicted: slot.predicted,
+                team: slot.team,
                 surface: slate.surface.clone(),
                 session: slate.session.clone(),
                 similar_to: slate.similar_to.map(|item| catalogue.name(item).into()),
@@ -82,6 +105,7 @@ impl ServedSlot {
                 budget: slate.budget.time,
                 model: slate.model,
                 config: format!("{:016x}", slate.config_hash),
+                seed: format!("{:016x}", slate.seed),
             })
         })
     }
@@ -196,7 +220,34 @@ impl Engine {
         Ok(met)
     }
 
-    fn slate(&self, store: &Transaction, id: SlateId) -> Result<Option<Arc<Slate>>> {
+    /// A slate that another server has only just made may not be written yet. An event that names
+    /// it waits, since it gets its propensity as it is stored.
+    pub(crate) fn await_slates(&self, ids: impl Iterator<Item = SlateId>) -> Result<()> {
+        let began = crate::now(None);
+        let is_due = |id: SlateId| id.clock() <= began && crate::now(None).since(id.clock()) < LINGER;
+        for id in ids.filter(|&id| !id.has_mark(self.outbox.mark)) {
+            while is_due(id) && self.store.read(|store| store.slate(id))?.is_none() {
+                std::thread::sleep(POLL);
+            }
+        }
+        Ok(())
+    }
+
+    /// In the order that they were served.
+    pub(crate) fn each_slate(
+        &self,
+        store: &Transaction,
+        mut visit: impl FnMut(&Slate) -> Result<()>,
+    ) -> Result<()> {
+        let mut slates = store.slates_after(SlateId::default())?;
+        while let Some(last) = slates.last() {
+            slates.iter().try_for_each(&mut visit)?;
+            slates = store.slates_after(last.id)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn slate(&self, store: &Transaction, id: SlateId) -> Result<Option<Arc<Slate>>> {
         if let Some(slate) = self.outbox.recent.lock().slates.get(&id) {
             return Ok(Some(slate.clone()));
         }

@@ -13,6 +13,7 @@ use sought_rank::{Model, Occasion, Ranker, Unlearned};
 use sought_store::Transaction;
 
 use crate::overlap::overlapped;
+use crate::train::own_learning;
 use crate::{Engine, Error, Result};
 
 /// Histories are read in groups of this size. A pass over everyone holds two at a time.
@@ -35,10 +36,27 @@ pub(crate) struct Snapshot<'a> {
     pub unlearned: Arc<Unlearned>,
     pub now: Time,
     /// It is last, so that it is let go after the catalogue.
-    pub _turn: Option<RwLockReadGuard<'a, ()>>,
+    _turn: Option<RwLockReadGuard<'a, ()>>,
 }
 
-impl Snapshot<'_> {
+impl<'s> Snapshot<'s> {
+    /// With a model that is not published.
+    pub fn of(config: &'s Config, catalogue: Arc<Catalogue>, model: Arc<Model>, now: Time) -> Self {
+        Self { config, catalogue, model, model_id: None, unlearned: Arc::default(), now, _turn: None }
+    }
+
+    /// The same under the experiment's config, unless that needs a model which is yet to be trained.
+    pub fn rival(&self) -> Option<Self> {
+        let config = self.config.rival()?;
+        let (model, unlearned) = match own_learning(self.config) {
+            Some(learning) => {
+                (self.model.rival.clone().filter(|&(hash, _)| hash == learning)?.1, self.unlearned.rival())
+            }
+            None => (self.model.clone(), self.unlearned.clone()),
+        };
+        Some(Self { unlearned, ..Self::of(config, self.catalogue.clone(), model, self.now) })
+    }
+
     pub fn fold(&self) -> Fold<'_> {
         Fold {
             config: self.config,
@@ -78,7 +96,7 @@ impl Engine {
         self.cache.catch_up(store, &head)?;
         let count = || {
             let (corpus, baselines) =
-                self.corpus(store, &self.cache.catalogue(), now, |evidence| evidence.len())?;
+                self.corpus(store, &self.config, &self.cache.catalogue(), now, |evidence| evidence.len())?;
             Ok(Model::of_popularity(&corpus, baselines, &self.config))
         };
         let (model_id, model) = match self.cache.model(store, &head)? {

@@ -28,7 +28,8 @@ impl Engine {
                 (catalogue.ids().filter(|&id| !catalogue.is_deleted(id)).count(), catalogue.items().count());
             let counted = self.config.exposures_that_count().into_iter();
             let mut warnings: Vec<_> = counted
-                .map(|class| {
+                .map(|grade| {
+                    let class = grade.name();
                     format!(
                         "the config lets `{class}` count as interest, so being shown an item can raise it"
                     )
@@ -40,6 +41,10 @@ impl Engine {
                     items - catalogued
                 ));
             }
+            let model = model_in_use(store)?;
+            if model.as_ref().is_some_and(|model| model.lacks_rival(&self.config)) {
+                warnings.push("no lists are interleaved until the next training".into());
+            }
             Ok(Status {
                 format_version: sought_store::FORMAT_VERSION,
                 people: totals.people,
@@ -48,7 +53,7 @@ impl Engine {
                 items,
                 catalogued,
                 erasures: store.erasures()?.len(),
-                model: model_in_use(store)?,
+                model,
                 warnings,
             })
         })

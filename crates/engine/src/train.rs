@@ -54,9 +54,35 @@ pub struct ModelSummary {
     /// The reception model's weights, if it has one.
     #[schema(value_type = Option<Object>)]
     pub reception: Option<Weights>,
+    /// There is one if the experiment's config needs a model of its own.
+    #[schema(value_type = Option<Object>)]
+    pub rival: Option<RivalSummary>,
     /// The number of events at the time that the settings were tuned.
     pub tuned_on: Option<u64>,
     pub validation: Option<Validation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RivalSummary {
+    /// A hash of the part of its config that training reads.
+    pub learning: u64,
+    pub settings: Settings,
+    pub reception: Option<Weights>,
+}
+
+/// A hash of how the experiment's config learns, if there is one and it learns otherwise.
+pub(crate) fn own_learning(config: &Config) -> Option<u64> {
+    fn learning(config: &Config) -> impl PartialEq + Serialize {
+        (&config.intentionality, &config.evidence, &config.training)
+    }
+    config.rival().map(learning).filter(|rival| *rival != learning(config)).map(crate::hash_of)
+}
+
+impl ModelSummary {
+    /// Whether the config's experiment has to wait for another training.
+    pub(crate) fn lacks_rival(&self, config: &Config) -> bool {
+        own_learning(config).is_some_and(|learning| self.rival.is_none_or(|rival| rival.learning != learning))
+    }
 }
 
 impl Engine {
@@ -66,19 +92,31 @@ impl Engine {
 
     /// The long part of [`train`](Self::train), which only reads, and may run at a low priority.
     pub fn learn(&self, request: &TrainRequest) -> Result<Learned> {
-        let (config, now) = (self.training_config(request)?, crate::now(request.at));
-        let ((corpus, baselines), events, changes) = self.store.read(|store| {
-            let learned_from = self.corpus(store, &self.catalogue(store)?, now, |evidence| evidence.len())?;
-            Result::Ok((learned_from, store.totals()?.events, store.head()?.changes))
-        })?;
-        let earlier = request.settings_of.as_ref().and_then(|earlier| earlier.reception);
-        let Trained { model, validation } =
-            sought_rank::train(&corpus, baselines, &config, earlier, now, &self.progress);
-        if !model.is_finite() {
-            return Err(Error::Diverged);
+        let (config, now, earlier) =
+            (self.training_config(request)?, crate::now(request.at), request.settings_of.as_ref());
+        let fit = |config: &Config, weights: Option<Weights>| {
+            let ((corpus, baselines), events, changes) = self.store.read(|store| {
+                let learned_from =
+                    self.corpus(store, config, &self.catalogue(store)?, now, |evidence| evidence.len())?;
+                Result::Ok((learned_from, store.totals()?.events, store.head()?.changes))
+            })?;
+            let trained = sought_rank::train(&corpus, baselines, config, weights, now, &self.progress);
+            let counts = (corpus.acts(), corpus.people(), events, changes);
+            if trained.model.is_finite() { Ok((trained, counts)) } else { Err(Error::Diverged) }
+        };
+        let (Trained { mut model, validation }, (acts, people, events, changes)) =
+            fit(&config, earlier.and_then(|it| it.reception))?;
+        let mut rival = None;
+        if let Some((mut config, learning)) = self.config.rival().cloned().zip(own_learning(&self.config)) {
+            let earlier = earlier.and_then(|it| it.rival).filter(|it| it.learning == learning);
+            earlier.iter().for_each(|earlier| earlier.settings.fill(&mut config.training));
+            config.training.tune &= request.tune != Some(false);
+            let its = fit(&config, earlier.and_then(|it| it.reception))?.0.model;
+            rival =
+                Some(RivalSummary { learning, settings: its.settings, reception: its.reception_weights() });
+            model.rival = Some((learning, Arc::new(its)));
         }
-        let (acts, people, items, settings) = (corpus.acts(), corpus.people(), model.items(), model.settings);
-        drop(corpus);
+        let (items, settings) = (model.items(), model.settings);
         model.warm_up();
         let tuned_on =
             validation.map(|_| events).or(request.settings_of.as_ref().and_then(|earlier| earlier.tuned_on));
@@ -92,6 +130,7 @@ impl Engine {
             items,
             settings,
             reception: model.reception_weights(),
+            rival,
             tuned_on,
             validation,
         };
@@ -128,7 +167,8 @@ impl Engine {
             new as f64 >= FEWEST_NEW_EVENTS.max(rules.train_after_share * last.events as f64)
                 || crate::now(None).since(last.trained) >= rules.train_after
         };
-        let is_due = !head.is_pinned && new > 0 && last.as_ref().is_none_or(is_enough);
+        let lacks_rival = last.as_ref().is_some_and(|last| last.lacks_rival(&self.config));
+        let is_due = !head.is_pinned && (lacks_rival || new > 0 && last.as_ref().is_none_or(is_enough));
         let settings_of =
             last.filter(|last| last.tuned_on.is_some_and(|tuned_on| last.events + new < 2 * tuned_on));
         Ok(is_due.then(|| TrainRequest { settings_of, is_automatic: true, ..TrainRequest::default() }))
@@ -150,18 +190,19 @@ impl Engine {
     pub(crate) fn corpus(
         &self,
         store: &Transaction,
+        config: &Config,
         catalogue: &Arc<Catalogue>,
         now: Time,
         known: impl Fn(&[Evidence]) -> usize + Sync,
     ) -> Result<(Corpus, Baselines)> {
         let pass = |baselines: &Baselines| {
-            let fold = Fold { config: &self.config, catalogue, baselines, now };
+            let fold = Fold { config, catalogue, baselines, now };
             let read = |histories: &[History]| {
                 let (mut trails, mut observed) = (Trails::default(), Baselines::default());
                 for history in histories {
                     let evidence = fold.evidence(history)?;
                     let evidence = &evidence[..known(&evidence)];
-                    trails.push(evidence, &self.config.training);
+                    trails.push(evidence, &config.training);
                     observed.observe(evidence, catalogue)?;
                 }
                 Ok((trails, observed))
@@ -176,7 +217,7 @@ impl Engine {
         };
         let (mut trails, baselines) = pass(&Baselines::default())?;
         // Only a play with a duration is weighed against the baselines.
-        if !baselines.is_empty() {
+        if baselines.matter_to(config) {
             drop(trails);
             trails = pass(&baselines)?.0;
         }

@@ -14,6 +14,6 @@ pub use error::{Error, Rejection};
 pub use mapping::{Mapping, Preset};
 pub use records::{
     DECLARATIONS, ERASURES, EVENTS, EventNotes, Forgotten, ITEMS, Kind, Reader, Reading, Schema, SchemaField,
-    event_cells, write_rejections,
+    SlotRow, event_cells, write_rejections,
 };
 pub use write::{Cell, Destination, Writer};

@@ -7,7 +7,10 @@ use serde::Deserialize;
 
 use crate::Error;
 
-const BUILT_IN: &[(&str, &str)] = &[("movielens", include_str!("presets/movielens.toml"))];
+const BUILT_IN: &[(&str, &str)] = &[
+    ("movielens", include_str!("presets/movielens.toml")),
+    ("open-bandit", include_str!("presets/open-bandit.toml")),
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,6 +28,8 @@ pub struct Mapping {
     /// From a field that holds a time or a length of time to its unit.
     pub unit: IndexMap<String, String>,
     pub rank_from: Option<u32>,
+    /// With no column of users, each row is another person's.
+    pub anonymous: bool,
     /// A row is read only if all of these hold.
     #[serde(rename = "where")]
     pub conditions: Vec<String>,
@@ -52,6 +57,7 @@ impl Mapping {
         self.each.extend(other.each);
         self.unit.extend(other.unit);
         self.conditions.extend(other.conditions);
+        self.anonymous |= other.anonymous;
         self.rank_from = other.rank_from.or(self.rank_from);
         self.columns = other.columns.or(self.columns.take());
         self.separator = other.separator.or(self.separator.take());

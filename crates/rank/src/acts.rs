@@ -1,7 +1,7 @@
 //! A person's deliberate acts, which are all that any model sees of them.
 
 use sought_core::config::EvidenceRules;
-use sought_core::evidence::Evidence;
+use sought_core::evidence::{Evidence, Origin};
 use sought_core::state::{lasting_share, saturate};
 use sought_core::{ItemId, Time};
 use sought_linalg::Entry;
@@ -13,11 +13,45 @@ pub(crate) struct Act {
     /// Below 0, it speaks against the item.
     pub weight: f32,
     pub time: Option<Time>,
+    pub prompt: Prompt,
+}
+
+/// What led to an act.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Prompt {
+    #[default]
+    Unknown,
+    /// The person themselves.
+    Own,
+    /// The platform, with a chance that was not logged.
+    Platform,
+    /// A slot, with this propensity.
+    Logged(f32),
+    /// A slot that was filled by chance, with its propensity or 0.
+    Random(f32),
+}
+
+impl Prompt {
+    #[inline]
+    fn of(evidence: &Evidence) -> Self {
+        match (evidence.propensity, evidence.origin) {
+            (propensity, _) if evidence.is_random => Self::Random(propensity.unwrap_or_default() as f32),
+            (Some(propensity), _) => Self::Logged(propensity as f32),
+            (None, Origin::Platform) => Self::Platform,
+            (None, Origin::User) => Self::Own,
+            (None, Origin::Unknown) => Self::Unknown,
+        }
+    }
+
+    /// Whether no ranking had a hand in it.
+    pub fn is_unbiased(self) -> bool {
+        matches!(self, Self::Own | Self::Random(_))
+    }
 }
 
 impl Act {
     pub fn just_now(item: u32) -> Self {
-        Self { item, weight: 1.0, time: Some(Time::END) }
+        Self { item, weight: 1.0, time: Some(Time::END), prompt: Prompt::Own }
     }
 }
 
@@ -31,6 +65,7 @@ pub(crate) fn acts<'a>(
             item: place(evidence.fact.item?)?,
             weight: evidence.weight() as f32,
             time: evidence.fact.time,
+            prompt: Prompt::of(evidence),
         })
     })
 }

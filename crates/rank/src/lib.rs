@@ -14,7 +14,8 @@ mod settings;
 pub use accuracy::{Accuracy, held_out_from};
 pub use learn::{Corpus, Trails, Trained, Validation, train};
 pub use list::{
-    Because, Cause, Exclusion, Gate, Listed, Occasion, Part, Parts, Person, Ranker, Seeker, Slate, Unlearned,
+    Because, Cause, Exclusion, Gate, Listed, Lottery, Occasion, Part, Parts, Person, Pick, Ranker, Seeker,
+    Slate, Unlearned, draft,
 };
 pub use model::Model;
 pub use reception::Weights;

@@ -1,20 +1,25 @@
 //! What training learns. It holds nothing about any one person.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
-use sought_core::ItemId;
 use sought_core::evidence::Baselines;
+use sought_core::{Catalogue, ItemId, Time};
 use sought_linalg::{Basis, ScanIndex, Sparse};
 
 use crate::reception::Reception;
 use crate::{Settings, Weights};
+
+const MOST_NEWCOMERS: usize = 2000;
 
 /// Its parts are shared, so that tuning can change one and keep the rest.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Model {
     pub settings: Settings,
     pub baselines: Baselines,
+    /// The model of the config that this one's is interleaved with, and a hash of how that learns.
+    pub rival: Option<(u64, Arc<Model>)>,
     pub(crate) items: Arc<Items>,
     /// For each item, scaled to length 1.
     pub(crate) popularity: Arc<Vec<f32>>,
@@ -32,8 +37,10 @@ pub struct Model {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Items {
     pub ids: Vec<ItemId>,
-    /// By id.
+    /// By id, for the whole catalogue as it was.
     places: Vec<u32>,
+    /// The newest of the imported items that nobody had chosen.
+    unchosen: Vec<ItemId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +70,7 @@ impl Model {
     /// Does now what the first list would otherwise wait for.
     pub fn warm_up(&self) {
         self.index();
+        self.rival.iter().for_each(|(_, rival)| rival.warm_up());
     }
 
     pub(crate) fn remembered_neighbours(&self, place: u32) -> &OnceLock<Box<[ItemId]>> {
@@ -75,12 +83,19 @@ impl Model {
 }
 
 impl Items {
-    pub fn new(ids: Vec<ItemId>) -> Self {
-        let mut places = vec![u32::MAX; ids.iter().max().map_or(0, |id| id.index() + 1)];
+    pub fn new(ids: Vec<ItemId>, catalogue: &Catalogue) -> Self {
+        let mut places = vec![u32::MAX; catalogue.id_count()];
         for (place, id) in (0..).zip(&ids) {
             places[id.index()] = place;
         }
-        Self { ids, places }
+        let unchosen = newest(catalogue, catalogue.ids().filter(|id| places[id.index()] == u32::MAX));
+        Self { ids, places, unchosen }
+    }
+
+    /// Imported items that have no place: those that were added since, and then the others.
+    pub fn newcomers(&self, catalogue: &Catalogue) -> Vec<ItemId> {
+        let added = (self.places.len() as u32..catalogue.id_count() as u32).map(ItemId);
+        [&newest(catalogue, added)[..], &self.unchosen].concat()
     }
 
     #[inline]
@@ -93,6 +108,18 @@ impl From<Basis> for Interest {
     fn from(basis: Basis) -> Self {
         Self { basis, index: OnceLock::new() }
     }
+}
+
+fn newest(catalogue: &Catalogue, ids: impl Iterator<Item = ItemId>) -> Vec<ItemId> {
+    let imported = ids.filter(|&id| catalogue.item(id).is_some_and(|item| !item.hidden));
+    let mut keyed: Vec<_> = imported.map(|id| (newest_first(catalogue, id), id)).collect();
+    keyed.sort_unstable();
+    keyed.into_iter().map(|(_, id)| id).take(MOST_NEWCOMERS).collect()
+}
+
+/// The order of items that have the same score.
+pub(crate) fn newest_first(catalogue: &Catalogue, item: ItemId) -> (Reverse<Option<Time>>, (u64, &str)) {
+    (Reverse(catalogue.item(item).and_then(|item| item.published)), name_order(catalogue.name(item)))
 }
 
 /// Where an item stands among those that nothing else tells apart.

@@ -24,6 +24,10 @@ pub struct Settings {
     pub intent_weight: f32,
     pub recent_interest_weight: f32,
     pub popularity_weight: f32,
+    /// The power of its inverse propensity by which an act is weighted in training.
+    pub correction: f32,
+    /// Whether that weight applies only to what an act says beyond one from a random slot.
+    pub doubly_robust: bool,
 }
 
 impl Settings {
@@ -31,7 +35,9 @@ impl Settings {
     pub fn fill(self, open: &mut Training) {
         open.tune = false;
         open.factors.get_or_insert(self.factors);
+        open.doubly_robust.get_or_insert(self.doubly_robust);
         for (place, value) in [
+            (&mut open.correction, self.correction),
             (&mut open.regularisation, self.regularisation),
             (&mut open.confidence, self.confidence),
             (&mut open.reach, self.reach),
@@ -63,6 +69,8 @@ impl Settings {
             intent_weight: given.intent_weight.unwrap_or(1.0),
             recent_interest_weight: given.recent_interest_weight.unwrap_or(0.2),
             popularity_weight: given.popularity_weight.unwrap_or(0.01),
+            correction: given.correction.unwrap_or(0.0),
+            doubly_robust: given.doubly_robust.unwrap_or(false),
         }
     }
 }

@@ -11,6 +11,7 @@ mod policy;
 mod run;
 mod scenario;
 mod simulation;
+pub mod study;
 mod visit;
 mod world;
 

@@ -9,32 +9,62 @@ use crate::metrics::{Meter, Readings, mean};
 use crate::policy::{Plan, Recommender};
 use crate::visit::{Mind, Trace, Visit};
 use crate::world::Round;
-use crate::{Result, World};
+use crate::{Result, Scenario, World};
 
-/// Returns the readings of each round, and calls `on_round` after each.
-pub fn run(world: &World, plan: &Plan, export: Option<&Path>, on_round: impl Fn()) -> Result<Vec<Readings>> {
-    let (scenario, recommender) = (&world.scenario, Recommender::new(world, plan)?);
-    let (mut minds, mut meter) = (vec![Mind::default(); world.viewers.len()], Meter::new(world));
-    let (mut readings, mut log) = (Vec::new(), export.map(Log::create).transpose()?);
-    for round in -(scenario.history.0 as Round)..scenario.rounds.0 as Round {
-        let is_launched = round >= 0;
-        if is_launched {
+pub struct Loop<'a> {
+    world: &'a World,
+    pub recommender: Recommender<'a>,
+    minds: Vec<Mind>,
+    meter: Meter<'a>,
+}
+
+impl<'a> Loop<'a> {
+    pub fn new(world: &'a World, plan: &'a Plan) -> Result<Self> {
+        let minds = vec![Mind::default(); world.viewers.len()];
+        Ok(Self { world, recommender: Recommender::new(world, plan)?, minds, meter: Meter::new(world) })
+    }
+
+    /// Plays one round. `watch` sees each person as their visit begins, with their list.
+    pub fn play(
+        &mut self,
+        round: Round,
+        watch: impl Fn(usize, &Visit, &[usize]) -> Result<()> + Sync,
+    ) -> Result<Vec<Trace>> {
+        let (world, recommender) = (self.world, &self.recommender);
+        if round >= 0 {
             recommender.prepare(round)?;
         }
-        let renown = renown(&meter.views, scenario.viewers.conformity.0);
-        let visits = minds.par_iter_mut().enumerate().filter_map(|(person, mind)| {
+        let renown = renown(&self.meter.views, world.scenario.viewers.conformity.0);
+        let aided = |person: usize, visit: Visit| {
+            let (list, served) = recommender.list(person, &visit)?;
+            watch(person, &visit, &list)?;
+            Ok(Trace { served, ..visit.offered(list) })
+        };
+        let visits = self.minds.par_iter_mut().enumerate().filter_map(|(person, mind)| {
             let visit = Visit::begin(world, person, mind, round, &renown)?;
-            Some(match is_launched {
-                true => recommender.list(person, &visit).map(|list| visit.offered(list)),
-                false => Ok(visit.unaided()),
-            })
+            Some(if round >= 0 { aided(person, visit) } else { Ok(visit.unaided()) })
         });
         let traces: Vec<Trace> = visits.collect::<Result<_>>()?;
         recommender.hear(&traces)?;
-        log.iter_mut().try_for_each(|log| log.add(world, &traces, recommender.listens()))?;
-        meter.add(&traces);
-        if is_launched {
-            readings.push(meter.read(round, &traces));
+        self.meter.add(&traces);
+        Ok(traces)
+    }
+}
+
+/// The history too.
+pub fn rounds(scenario: &Scenario) -> std::ops::Range<Round> {
+    -(scenario.history.0 as Round)..scenario.rounds.0 as Round
+}
+
+/// Returns the readings of each round from the launch, and calls `on_round` after each.
+pub fn run(world: &World, plan: &Plan, export: Option<&Path>, on_round: impl Fn()) -> Result<Vec<Readings>> {
+    let (mut site, mut readings, mut log) =
+        (Loop::new(world, plan)?, Vec::new(), export.map(Log::create).transpose()?);
+    for round in rounds(&world.scenario) {
+        let traces = site.play(round, |_, _, _| Ok(()))?;
+        log.iter_mut().try_for_each(|log| log.add(world, &traces, site.recommender.listens()))?;
+        if round >= 0 {
+            readings.push(site.meter.read(round, &traces));
             on_round();
         }
     }

@@ -1,5 +1,6 @@
 //! Results as a person reads them.
 
+mod estimates;
 mod simulated;
 mod state;
 
@@ -71,9 +72,10 @@ impl Render for ModelSummary {
                 validation.people
             )
         });
+        let reception = if self.reception.is_some() { "\nRanks by how items are received" } else { "" };
         let trained = when(Some(*trained));
         format!(
-            "Model {model}, trained {trained} on {acts} deliberate acts by {people} people on {items} items\n{tuning}"
+            "Model {model}, trained {trained} on {acts} deliberate acts by {people} people on {items} items\n{tuning}{reception}"
         )
     }
 }

@@ -39,6 +39,9 @@ impl Render for Explanation {
         let mut sections = sections(&self.state, &self.evidence);
         let parts = self.parts.iter().map(|(part, value)| row![format!("  {part}"), format!("{value:+.4}")]);
         sections.push(format!("Score: {:.4}\n{}", self.score, table(parts)));
+        if self.preference.known().is_some() {
+            sections.push(format!("Chance of a deliberate act if shown: {}\n", self.preference));
+        }
         if !self.because.is_empty() {
             let rows = self.because.iter().map(|because| {
                 row![

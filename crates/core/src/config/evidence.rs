@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::evidence::Class;
+use crate::evidence::{Class, Grade};
 use crate::{Invalid, Span};
 
 /// How far an event of each class was the person's own choice, from 0 to 1.
@@ -11,6 +11,10 @@ use crate::{Invalid, Span};
 pub struct Intentionality {
     pub impression: f64,
     pub autoplay: f64,
+    /// An autoplay that ran longer than autoplays do and then was left, and one that ran to its
+    /// end. Neither has less than `autoplay`.
+    pub long_autoplay: f64,
+    pub finished_autoplay: f64,
     pub attention: f64,
     pub skip: f64,
     pub queued: f64,
@@ -31,6 +35,8 @@ impl Default for Intentionality {
         Self {
             impression: 0.0,
             autoplay: 0.0,
+            long_autoplay: 0.0,
+            finished_autoplay: 0.0,
             attention: 0.1,
             skip: 0.3,
             queued: 0.4,
@@ -50,7 +56,12 @@ impl Default for Intentionality {
 
 impl Intentionality {
     #[inline]
-    pub fn of(&self, class: Class) -> f64 {
+    pub fn of(&self, grade: Grade) -> f64 {
+        let class = match grade {
+            Grade::Of(class) => class,
+            Grade::LongAutoplay => return self.long_autoplay.max(self.autoplay),
+            Grade::FinishedAutoplay => return self.finished_autoplay.max(self.autoplay),
+        };
         match class {
             Class::Impression => self.impression,
             Class::Autoplay => self.autoplay,

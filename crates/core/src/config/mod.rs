@@ -2,6 +2,7 @@
 
 mod declarations;
 mod evidence;
+mod exploration;
 mod ranking;
 mod service;
 mod training;
@@ -12,11 +13,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::declarations::DeclarationRules;
 pub use self::evidence::{EvidenceRules, Intentionality};
+pub use self::exploration::{Experiment, Exploration};
 pub use self::ranking::{Ranking, Surface};
 pub use self::service::{Retention, Server};
 pub use self::training::Training;
 use crate::Invalid;
-use crate::evidence::Class;
+use crate::evidence::{Class, Grade};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,6 +28,8 @@ pub struct Config {
     pub declarations: DeclarationRules,
     pub training: Training,
     pub ranking: Ranking,
+    pub exploration: Exploration,
+    pub experiment: Option<Experiment>,
     pub server: Server,
     pub retention: Retention,
     pub surfaces: BTreeMap<String, Surface>,
@@ -33,12 +37,16 @@ pub struct Config {
 
 impl Config {
     pub fn check(&self) -> Result<(), Invalid> {
-        for &class in Class::ALL {
-            Invalid::unless_share(class.into(), self.intentionality.of(class))?;
+        for grade in Grade::all() {
+            Invalid::unless_share(grade.name(), self.intentionality.of(grade))?;
         }
         self.evidence.check()?;
         self.declarations.check()?;
         self.ranking.check()?;
+        self.exploration.check()?;
+        self.experiment.iter().try_for_each(Experiment::check)?;
+        let mut rates = self.surfaces.values().filter_map(|surface| surface.explore);
+        rates.try_for_each(|rate| Invalid::unless_share("explore", rate))?;
         self.server.check()?;
         self.training.check()
     }
@@ -48,15 +56,20 @@ impl Config {
         name.and_then(|name| self.surfaces.get(name)).copied().unwrap_or_default()
     }
 
-    /// Whether an event of this class is a deliberate act.
+    /// The config that this one is interleaved with.
+    pub fn rival(&self) -> Option<&Self> {
+        self.experiment.as_ref()?.settings.as_deref()
+    }
+
+    /// Whether an event of this grade is a deliberate act.
     #[inline]
-    pub fn is_deliberate(&self, class: Class) -> bool {
-        let intentionality = self.intentionality.of(class);
-        class != Class::Skip && intentionality >= self.evidence.gate && intentionality > 0.0
+    pub fn is_deliberate(&self, grade: Grade) -> bool {
+        let intentionality = self.intentionality.of(grade);
+        grade != Grade::Of(Class::Skip) && intentionality >= self.evidence.gate && intentionality > 0.0
     }
 
     /// The kinds of exposure that this config lets count as interest. By default there are none.
-    pub fn exposures_that_count(&self) -> Vec<Class> {
-        Class::ALL.iter().copied().filter(|&class| class.is_exposure() && self.is_deliberate(class)).collect()
+    pub fn exposures_that_count(&self) -> Vec<Grade> {
+        Grade::all().filter(|&grade| grade.class().is_exposure() && self.is_deliberate(grade)).collect()
     }
 }

@@ -65,6 +65,8 @@ impl Ranking {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Surface {
+    /// In place of `exploration.rate`.
+    pub explore: Option<f64>,
     pub repeats: Option<Span>,
     pub max_age: Option<Span>,
     pub creator_cap: Option<usize>,

@@ -26,6 +26,8 @@ pub struct Training {
     pub intent_weight: Option<f32>,
     pub recent_interest_weight: Option<f32>,
     pub popularity_weight: Option<f32>,
+    pub correction: Option<f32>,
+    pub doubly_robust: Option<bool>,
 }
 
 impl Default for Training {
@@ -48,6 +50,8 @@ impl Default for Training {
             intent_weight: None,
             recent_interest_weight: None,
             popularity_weight: None,
+            correction: None,
+            doubly_robust: None,
         }
     }
 }
@@ -71,6 +75,7 @@ impl Training {
         let shares = [
             ("backward", self.backward),
             ("rarity", self.rarity),
+            ("correction", self.correction),
             ("interest_weight", self.interest_weight),
             ("intent_weight", self.intent_weight),
             ("recent_interest_weight", self.recent_interest_weight),

@@ -3,20 +3,27 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Evidence;
+use super::{Class, Evidence, Grade};
 use crate::event::{Action, Details};
 use crate::ledger::Damaged;
-use crate::{Catalogue, stable_hash};
+use crate::{Catalogue, Config, stable_hash};
 
 /// Sums are whole numbers of this part, so that they do not depend on the order of merging.
 const GRAIN: f64 = 1e-6;
 /// A cell needs this many plays before it counts for as much as the wider cell around it.
 const PRIOR_PLAYS: f64 = 10.0;
 
-/// The mean logarithm of the dwell of deliberate plays, by item length, surface and rank. Where an
-/// item's length is known, it is the dwell as a share of that.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Baselines {
+    /// Of deliberate plays.
+    pub(super) chosen: Dwell,
+    pub(super) autoplayed: Dwell,
+}
+
+/// The mean logarithm of the dwell, by item length, surface and rank. Where an item's length is
+/// known, it is the dwell as a share of that.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Dwell {
     cells: HashMap<Cell, Sum>,
 }
 
@@ -35,25 +42,41 @@ struct Sum {
 }
 
 impl Baselines {
-    pub fn is_empty(&self) -> bool {
-        self.cells.is_empty()
+    /// Whether the fold would come out otherwise than with no baselines.
+    pub fn matter_to(&self, config: &Config) -> bool {
+        let has_long_autoplays =
+            config.is_deliberate(Grade::LongAutoplay) && !self.autoplayed.cells.is_empty();
+        has_long_autoplays || !self.chosen.cells.is_empty()
     }
 
     pub fn observe(&mut self, evidence: &[Evidence], catalogue: &Catalogue) -> Result<(), Damaged> {
-        for play in evidence.iter().filter(|evidence| evidence.deliberate) {
+        for play in
+            evidence.iter().filter(|evidence| evidence.deliberate || evidence.class == Class::Autoplay)
+        {
             let (Some(duration), Some(item)) = (play.duration, play.fact.item) else { continue };
             let (event, length) = (play.fact.details()?, catalogue.length(item));
-            if event.action == Action::Play {
-                let dwell = log_dwell(duration, length) - length.map_or(0.0, f64::ln_1p);
-                let grains = (dwell / GRAIN).round() as i64;
-                cells(&event, length).into_iter().for_each(|cell| self.add(cell, Sum { plays: 1, grains }));
+            if event.action == Action::Play && play.deliberate {
+                self.chosen.observe(&event, duration, length);
+            }
+            if play.class == Class::Autoplay {
+                self.autoplayed.observe(&event, duration, length);
             }
         }
         Ok(())
     }
 
     pub fn merge(&mut self, other: Self) {
-        other.cells.into_iter().for_each(|(cell, sum)| self.add(cell, sum));
+        for (own, other) in [(&mut self.chosen, other.chosen), (&mut self.autoplayed, other.autoplayed)] {
+            other.cells.into_iter().for_each(|(cell, sum)| own.add(cell, sum));
+        }
+    }
+}
+
+impl Dwell {
+    fn observe(&mut self, event: &Details, duration: f64, length: Option<f64>) {
+        let dwell = log_dwell(duration, length) - length.map_or(0.0, f64::ln_1p);
+        let grains = (dwell / GRAIN).round() as i64;
+        cells(event, length).into_iter().for_each(|cell| self.add(cell, Sum { plays: 1, grains }));
     }
 
     /// The expected [`log_dwell`], or `None` with neither a length nor any play to go by.

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::playback::Playbacks;
-use super::{Baselines, Class, Evidence, Origin, Response, Showing, strength};
+use super::{Baselines, Class, Evidence, Grade, Origin, Response, Showing, strength};
 use crate::event::{Action, Details};
 use crate::ledger::{Damaged, Fact, History};
 use crate::{Catalogue, Config, ItemId, Span, Time};
@@ -78,9 +78,15 @@ impl Fold<'_> {
     ) -> Evidence<'h> {
         let rules = &self.config.evidence;
         let class = Class::of(event, rules);
-        let deliberate = self.config.is_deliberate(class);
         let length =
             fact.item.filter(|_| event.duration.is_some()).and_then(|item| self.catalogue.length(item));
+        // Grading takes time, and by default every grade of autoplay has the same weight.
+        let weights = &self.config.intentionality;
+        let grade = match weights.long_autoplay.max(weights.finished_autoplay) > weights.autoplay {
+            true => Grade::of(class, event, length, self.baselines),
+            false => Grade::Of(class),
+        };
+        let deliberate = self.config.is_deliberate(grade);
 
         let (strength, taken) = match event.action {
             _ if !deliberate => (0.0, false),
@@ -103,10 +109,12 @@ impl Fold<'_> {
             fact,
             class,
             origin,
-            intentionality: self.config.intentionality.of(class),
+            intentionality: weights.of(grade),
             deliberate,
             strength,
             showing: Showing::of(event, deliberate),
+            is_random: event.random == Some(true),
+            propensity: event.propensity,
             consumes: taken || finished,
             duration: event.duration,
         }
@@ -117,7 +125,10 @@ impl Fold<'_> {
         let Some(first) = all.iter().position(|evidence| evidence.showing.is_some()) else { return };
         let mut next_answer = HashMap::<ItemId, (Time, Response)>::new();
         for evidence in all[first..].iter_mut().rev() {
-            let (Some(item), Some(time)) = (evidence.fact.item, evidence.fact.time) else { continue };
+            // Undated events all count as at one time.
+            let (Some(item), time) = (evidence.fact.item, evidence.fact.time.unwrap_or(Time::START)) else {
+                continue;
+            };
             if evidence.deliberate {
                 next_answer.insert(item, (time, Response::Taken));
             } else if evidence.class == Class::Skip {

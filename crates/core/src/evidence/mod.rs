@@ -3,6 +3,7 @@
 mod baselines;
 mod class;
 mod fold;
+mod grade;
 mod origin;
 mod playback;
 mod showing;
@@ -11,6 +12,7 @@ mod strength;
 pub use baselines::Baselines;
 pub use class::Class;
 pub use fold::Fold;
+pub use grade::Grade;
 pub use origin::Origin;
 pub use showing::{Position, Response, Showing};
 
@@ -29,6 +31,10 @@ pub struct Evidence<'a> {
     /// How it went: 1 is ordinary, and below 0 it speaks against interest. 0 unless deliberate.
     pub strength: f64,
     pub showing: Option<Showing>,
+    /// It came from a slot that was filled by chance.
+    pub is_random: bool,
+    /// The chance that it had of its slot, where that was logged.
+    pub propensity: Option<f64>,
     /// The person is done with the item.
     pub consumes: bool,
     /// Seconds that it ran.
@@ -45,8 +51,7 @@ impl<'a> Evidence<'a> {
     /// Whether it is an exposure that was ignored, or a skip.
     #[inline]
     pub fn is_passed_over(&self) -> bool {
-        let is_dated_skip = self.class == Class::Skip && self.fact.time.is_some() && self.fact.item.is_some();
-        is_dated_skip || self.showing.is_some_and(|showing| showing.response == Response::Ignored)
+        self.class == Class::Skip || self.showing.is_some_and(|showing| showing.response == Response::Ignored)
     }
 
     /// The creator that the event itself names.

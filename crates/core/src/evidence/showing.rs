@@ -28,7 +28,7 @@ pub enum Response {
     Taken,
     Skipped,
     Ignored,
-    /// The window has not closed, or the showing has no time.
+    /// The window has not closed.
     Awaited,
 }
 
@@ -40,6 +40,12 @@ impl Showing {
             position: Position::new(event.surface, event.rank, is_autoplay),
             response: if is_deliberate { Response::Taken } else { Response::Awaited },
         })
+    }
+
+    /// Whether it was taken, once that is known.
+    #[inline]
+    pub fn verdict(self) -> Option<bool> {
+        (self.response != Response::Awaited).then_some(self.response == Response::Taken)
     }
 }
 

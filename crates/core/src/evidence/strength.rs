@@ -18,7 +18,7 @@ pub(super) fn of_play(
     rules: &EvidenceRules,
 ) -> Option<f64> {
     let Some(duration) = event.duration else { return Some(1.0) };
-    let expected = baselines.expected(event, length);
+    let expected = baselines.chosen.expected(event, length);
     let brief = expected.is_none_or(|expected| duration < rules.abandon_share * expected.exp_m1());
     if brief && duration < rules.abandon_seconds {
         return None;

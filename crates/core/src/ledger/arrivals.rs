@@ -1,11 +1,13 @@
 //! Which of the events that arrived are new.
 
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::bytes::take_varint;
-use super::{Batch, Damaged, EventId, Fact, History};
+use super::fact::write_body;
+use super::{Batch, Damaged, EventId, Fact, History, Slate, SlateId};
 use crate::{ItemId, Time, stable_hash};
 
 /// The events of one file or request, grouped by person.
@@ -22,6 +24,16 @@ pub struct Arrivals {
 pub struct Newcomer<'a> {
     arrivals: &'a Arrivals,
     shares: &'a [(u32, u32)],
+}
+
+/// What bears on one person's new events.
+#[derive(Default)]
+pub struct Known {
+    pub history: History,
+    /// Only events from after this are new.
+    pub forgotten_at: Option<Time>,
+    /// Those of theirs that the events name, in order.
+    pub slates: Vec<Arc<Slate>>,
 }
 
 /// An id that the same person already has, with other content.
@@ -84,9 +96,27 @@ impl<'a> Newcomer<'a> {
         Ok(self.numbered()?.iter().map(|(_, fact)| fact.id).collect())
     }
 
-    /// Compares the events with what is `stored`. Of a person who was forgotten, only events from
-    /// after that time are new.
-    pub fn settle(&self, stored: &History, forgotten_at: Option<Time>) -> Result<Settled, Damaged> {
+    /// The slates that the events name, in order, each once.
+    pub fn slate_ids(&self) -> Result<Vec<SlateId>, Damaged> {
+        let mut ids = Vec::new();
+        if self.shares.iter().any(|&(batch, _)| self.arrivals.batches[batch as usize].names_slates) {
+            for (_, fact) in self.numbered()? {
+                ids.extend(fact.details()?.slate_id());
+            }
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    /// Their events, as if nothing were stored.
+    pub fn history(&self) -> Result<History, Damaged> {
+        Ok(History { runs: self.settle(&Known::default())?.run, ..History::new(self.user()) })
+    }
+
+    /// Compares the events with what is known.
+    pub fn settle(&self, known: &Known) -> Result<Settled, Damaged> {
+        let &Known { history: ref stored, forgotten_at, ref slates } = known;
         let receipt = self.arrivals.batches[self.shares[0].0 as usize].receipt;
         let mut settled = Settled { receipt, ..Settled::default() };
         let mut arrived = self.numbered()?;
@@ -95,6 +125,18 @@ impl<'a> Newcomer<'a> {
             arrived.retain(|(_, fact)| fact.time > forgotten_at);
             settled.forgotten = (before - arrived.len()) as u64;
         }
+        // The ids are derived by now, so a retry is the same event whether or not its slate is still kept.
+        let mut bodies = Vec::new();
+        for (place, (_, fact)) in arrived.iter().enumerate().filter(|_| !slates.is_empty()) {
+            let mut event = fact.details()?;
+            if let Ok(found) = slates.binary_search_by_key(&event.slate_id(), |slate| Some(slate.id)) {
+                slates[found].complete(fact.item, &mut event);
+                let mut body = Vec::new();
+                write_body(&event, &mut body);
+                bodies.push((place, body));
+            }
+        }
+        bodies.iter().for_each(|(place, body)| arrived[*place].1.body = body);
         settled.run.reserve(self.bytes());
         settled.add(self.user(), arrived, stored)
     }
@@ -171,7 +213,11 @@ impl Settled {
 
     fn is_retry(&self, first: &Fact, fact: &Fact) -> bool {
         let is_stamped = self.receipt.is_some() && fact.time == self.receipt;
-        *first == Fact { time: if is_stamped { first.time } else { fact.time }, ..*fact }
+        let is_same_as_sent =
+            || matches!((first.details(), fact.details()), (Ok(a), Ok(b)) if a.as_sent() == b.as_sent());
+        (is_stamped || first.time == fact.time)
+            && first.item == fact.item
+            && (first.body == fact.body || is_same_as_sent())
     }
 
     /// Removes the facts whose id is known, or is on an earlier line.

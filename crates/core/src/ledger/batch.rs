@@ -14,6 +14,7 @@ pub struct Batch {
     /// gave its id, and a zero if the id is derived.
     pub(super) packed: Vec<Vec<u8>>,
     pub(super) items: Names,
+    pub(super) names_slates: bool,
     body: Vec<u8>,
     /// The time that was given to the events that came with none. A retry gets another.
     pub(super) receipt: Option<Time>,
@@ -28,6 +29,7 @@ impl Batch {
     pub fn push(&mut self, event: &Event, line: u64) -> Result<(), Invalid> {
         event.check()?;
         let time = event.time.or(self.receipt);
+        self.names_slates |= event.details.slate_id().is_some();
         self.body.clear();
         write_body(&event.details, &mut self.body);
 

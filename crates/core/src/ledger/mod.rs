@@ -11,9 +11,9 @@ mod fact;
 mod history;
 mod slate;
 
-pub use arrivals::{Arrivals, Conflict, Newcomer, Settled};
+pub use arrivals::{Arrivals, Conflict, Known, Newcomer, Settled};
 pub use batch::Batch;
 pub use digest::{digest, may_hold};
 pub use fact::{Damaged, EventId, Fact};
 pub use history::History;
-pub use slate::{Slate, SlateId, Slot};
+pub use slate::{Draw, Slate, SlateId, Slot, Team};

@@ -49,6 +49,12 @@ impl Default for ListRequest {
 }
 
 impl ListRequest {
+    /// Whether it leaves out items that the person could otherwise be shown.
+    pub fn is_narrowed(&self) -> bool {
+        let has_filter = self.filters.iter().any(|filter| !filter.0.is_empty());
+        has_filter || self.max_age.is_some() || !self.exclude.is_empty() || self.candidates.is_some()
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         check_list_length("n", self.n)?;
         check_count("context", self.context.len())?;

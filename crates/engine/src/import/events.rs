@@ -1,10 +1,11 @@
 //! Storing events.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use sought_core::event::Event;
-use sought_core::ledger::{Arrivals, Batch, Conflict, EventId, History, Newcomer, Settled};
+use sought_core::ledger::{Arrivals, Batch, Conflict, EventId, History, Known, Newcomer, Settled, Slate};
 use sought_core::{ItemId, Numbering, Time};
 use sought_formats::{EventNotes, Rejection};
 use sought_store::Transaction;
@@ -52,12 +53,13 @@ impl Engine {
 
     /// The same for events as they happen: one with no time is given the present.
     pub fn receive(&self, events: &[Event]) -> Result<Imported> {
+        self.await_slates(events.iter().filter_map(|event| event.details.slate_id()))?;
         self.store.write(|store| self.append(store, events, Some(crate::now(None))))
     }
 
     fn append(&self, store: &Transaction, events: &[Event], receipt: Option<Time>) -> Result<Imported> {
         let (mut batch, mut report, lookup) =
-            (Batch::received_at(receipt), Imported::default(), Lookup::new(store)?);
+            (Batch::received_at(receipt), Imported::default(), Lookup::new(self, store)?);
         for (record, event) in (1..).zip(events) {
             match event.user.zip(event.details.id) {
                 Some((user, id))
@@ -77,9 +79,10 @@ impl Engine {
         // A visitor and the person who they turned out to be may both be in this call.
         let mut in_this_call = HashMap::<String, Vec<u8>>::new();
         for newcomer in arrivals.people() {
-            let (mut stored, erased_at) = lookup.find(newcomer.user(), Some(&newcomer.ids()?))?;
+            let mut known = lookup.find(&newcomer, Some(&newcomer.ids()?))?;
+            let stored = &mut known.history;
             stored.runs.extend(in_this_call.get(&stored.user).into_iter().flatten());
-            let settled = newcomer.settle(&stored, erased_at)?;
+            let (settled, stored) = (newcomer.settle(&known)?, known.history);
             if lookup.has_visitors {
                 in_this_call.entry(stored.user.clone()).or_default().extend(&settled.run);
             }
@@ -108,7 +111,7 @@ impl Engine {
             (Numbering::new(&catalogue), Vec::<i64>::new(), Vec::new());
         for (file, batches) in files.into_iter().enumerate() {
             let (arrivals, lookup) =
-                (Arrivals::new(batches, |name| numbering.number(name)), Lookup::new(store)?);
+                (Arrivals::new(batches, |name| numbering.number(name)), Lookup::new(self, store)?);
             mentions.resize(catalogue.id_count() + numbering.added().count(), 0);
             let mut keep = |(person, settled): (String, Settled)| {
                 store.add_run(&person, settled.imported, &settled.run)?;
@@ -117,9 +120,9 @@ impl Engine {
                 conflicts.extend(settled.conflicts.into_iter().map(|conflict| (file, conflict)));
                 Ok(())
             };
-            let settle = |(newcomer, (stored, erased_at)): (Newcomer, (History, Option<Time>))| {
-                let settled = newcomer.settle(&stored, erased_at)?;
-                Result::Ok((stored.user, settled))
+            let settle = |(newcomer, known): (Newcomer, Known)| {
+                let settled = newcomer.settle(&known)?;
+                Result::Ok((known.history.user, settled))
             };
             let (mut people, mut visitors) = (Vec::new(), Vec::new());
             for newcomer in arrivals.people() {
@@ -128,7 +131,7 @@ impl Engine {
             }
             let groups = (0..).step_by(GROUP).zip(people.chunks(GROUP)).map(|(done, group)| {
                 (self.progress)("Storing", done, people.len() as u64);
-                group.iter().map(|newcomer| Ok((*newcomer, lookup.find(newcomer.user(), None)?))).collect()
+                group.iter().map(|newcomer| Ok((*newcomer, lookup.find(newcomer, None)?))).collect()
             });
             overlapped(
                 groups,
@@ -137,7 +140,7 @@ impl Engine {
             )?;
             // One at a time, since two of them may be one person.
             for visitor in visitors {
-                keep(settle((visitor, Lookup::new(store)?.find(visitor.user(), None)?))?)?;
+                keep(settle((visitor, Lookup::new(self, store)?.find(&visitor, None)?))?)?;
             }
         }
         name_new_items(store, &numbering, |item| mentions[item.index()] > 0)?;
@@ -161,6 +164,7 @@ fn name_new_items(
 
 /// Finds what bears on a sender's new events, without asking of tables that are empty.
 struct Lookup<'a> {
+    engine: &'a Engine,
     store: &'a Transaction<'a>,
     has_events: bool,
     has_visitors: bool,
@@ -168,8 +172,9 @@ struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    fn new(store: &'a Transaction) -> Result<Self> {
+    fn new(engine: &'a Engine, store: &'a Transaction) -> Result<Self> {
         Ok(Self {
+            engine,
             store,
             has_events: store.has_events()?,
             has_visitors: store.has_visitors()?,
@@ -177,9 +182,9 @@ impl<'a> Lookup<'a> {
         })
     }
 
-    /// The events of the person who they are, and when they were last forgotten. Given the `ids` that
-    /// were sent, it may leave out events that cannot clash with them.
-    fn find(&self, sender: &str, ids: Option<&[EventId]>) -> Result<(History, Option<Time>)> {
+    /// Given the `ids` that were sent, it may leave out events that cannot clash with them.
+    fn find(&self, newcomer: &Newcomer, ids: Option<&[EventId]>) -> Result<Known> {
+        let sender = newcomer.user();
         let user = if self.has_visitors { self.store.person(sender)? } else { sender.into() };
         let runs = match ids {
             _ if !self.has_events => Vec::new(),
@@ -187,8 +192,15 @@ impl<'a> Lookup<'a> {
             Some(ids) if user == sender => self.store.runs_with(&user, ids)?,
             _ => self.store.runs(&user)?,
         };
-        let erased_at = if self.has_erasures { self.store.erased_at(sender)? } else { None };
-        Ok((History { user, runs, declarations: Vec::new() }, erased_at))
+        let forgotten_at = if self.has_erasures { self.store.erased_at(sender)? } else { None };
+        let mut slates = Vec::new();
+        for id in newcomer.slate_ids()? {
+            let is_theirs = |slate: &Arc<Slate>| {
+                slate.user.as_deref().is_none_or(|owner| owner == user || owner == sender)
+            };
+            slates.extend(self.engine.slate(self.store, id)?.filter(is_theirs));
+        }
+        Ok(Known { history: History { user, runs, declarations: Vec::new() }, forgotten_at, slates })
     }
 }
 

@@ -16,7 +16,7 @@ fn wishes_bring_items_in_and_say_so() {
         assert_eq!(count_on("jazz", &listed(&engine, "ada", &top(8, 40))), 0);
         say(&engine, line);
         let list = engine.recommend("ada", &top(8, 40)).unwrap().items;
-        assert!(list.iter().any(|item| (item.source, item.reason.as_str()) == (source, reason)), "{list:?}");
+        assert!(list.iter().any(|item| (&*item.source, &*item.reason) == (source, reason)), "{list:?}");
     }
 }
 

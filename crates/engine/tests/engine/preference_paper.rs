@@ -18,7 +18,7 @@ fn a_game_that_she_would_enjoy_but_has_no_time_for() {
     assert_eq!(eligible(&engine, &top(10, 29 * DAY)), ["puzzle"]);
     assert_eq!(state(&engine, "item:saga", &top(10, 29 * DAY)).phase, Phase::ResourceConstrained);
     let next_month = engine.recommend("ada", &top(10, 32 * DAY)).unwrap().items;
-    assert_eq!((next_month[0].item.as_str(), next_month[0].source), ("saga", "reminder"));
+    assert_eq!((next_month[0].item.as_str(), &*next_month[0].source), ("saga", "reminder"));
 }
 
 #[test]

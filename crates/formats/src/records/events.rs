@@ -43,6 +43,8 @@ pub(super) struct EventPlan<'t> {
     flags: Vec<(Action, Input<'t>)>,
     lists: Vec<(Action, Input<'t>)>,
     rank_from: u32,
+    /// If each row is another person's, what comes before its line in their id.
+    strangers: Option<String>,
 }
 
 impl<'t> EventPlan<'t> {
@@ -75,6 +77,7 @@ impl<'t> EventPlan<'t> {
             flags: added(&mapping.flag, SchemaField::new("--flag", Kind::Flag))?,
             lists: added(&mapping.each, EVENTS[Field::Item as usize])?,
             rank_from: mapping.rank_from.unwrap_or(1),
+            strangers: None,
         };
         for (&field, &described) in Field::ALL.iter().zip(EVENTS) {
             let usual = binding.find(described)?.map(|input| plan.keep(input));
@@ -89,12 +92,14 @@ impl<'t> EventPlan<'t> {
             }
         }
         let has = |name| plan.inputs.iter().any(|input| input.field.name == name);
+        let file = binding.table.path.file_name().unwrap_or_default().to_string_lossy();
+        let strangers = (mapping.anonymous && !has("user")).then(|| format!("{file}:"));
         match () {
-            _ if !has("user") => Err(binding.lacks("user")),
+            _ if !has("user") && strangers.is_none() => Err(binding.lacks("user")),
             _ if !has("item") && !has("query") && !has("creator") && plan.lists.is_empty() => {
                 Err(binding.lacks("item"))
             }
-            _ => Ok(plan),
+            _ => Ok(Self { strangers, ..plan }),
         }
     }
 
@@ -110,7 +115,9 @@ impl<'t> EventPlan<'t> {
     /// Adds all of the row's events, or none.
     #[inline]
     pub fn read(&self, row: &Row, into: &mut Events) -> Result<(), Refusal<'_, 't>> {
-        let own = self.event(self.action_of(row)?, row)?;
+        let stranger = self.strangers.as_ref().map(|file| format!("{file}{}", row.line));
+        let mut own = self.event(self.action_of(row)?, row)?;
+        own.user = own.user.or(stranger.as_deref());
         if self.flags.is_empty() && self.lists.is_empty() {
             return self.push(&own, row, into);
         }
@@ -130,6 +137,7 @@ impl<'t> EventPlan<'t> {
                 events.push(event);
             }
         }
+        events.iter_mut().for_each(|event| event.user = event.user.or(own.user));
         events.iter().try_for_each(|event| event.check().map_err(|invalid| self.refusal(event, invalid)))?;
         events.iter().try_for_each(|event| self.push(event, row, into))
     }

@@ -5,6 +5,7 @@ mod condition;
 mod events;
 mod input;
 mod objects;
+mod policy;
 mod schema;
 
 use std::path::Path;
@@ -21,6 +22,7 @@ pub use self::events::{EventNotes, event_cells};
 use self::events::{EventPlan, Events};
 use self::input::Input;
 use self::objects::ObjectPlan;
+pub use self::policy::SlotRow;
 use self::schema::FORGOTTEN;
 pub use self::schema::{DECLARATIONS, ERASURES, EVENTS, ITEMS, Kind, Schema, SchemaField};
 use crate::cells::Problem;

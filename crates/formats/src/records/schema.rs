@@ -151,6 +151,12 @@ pub const DECLARATIONS: Schema = &[
     field("withdrawn", Time, "withdrawnat"),
 ];
 
+pub(super) const POLICY: Schema =
+    &[USER, EVENTS[Field::Item as usize], SLOT, field("probability", Number, "prob")];
+pub(super) const REWARDS: Schema =
+    &[USER, EVENTS[Field::Item as usize], SLOT, field("reward", Number, "predicted")];
+const SLOT: SchemaField = field("rank", Count, "position slot");
+
 pub const ERASURES: Schema = &[field("hash", Word, ""), field("time", Time, "")];
 
 /// People to forget, by id or as another copy of the store exported them.

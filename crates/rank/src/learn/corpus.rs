@@ -24,9 +24,13 @@ impl Trails {
         let mut acts = acts(evidence, |item| Some(item.0)).peekable();
         if acts.peek().is_some() {
             self.acts.push_row(acts);
-            let has_showings =
-                training.reception && evidence.iter().any(|evidence| evidence.showing.is_some());
-            self.outcomes.push_row(outcomes(if has_showings { evidence } else { &[] }));
+            let is_wanted = training.reception || training.correction != Some(0.0);
+            let is_offer = |it: &Evidence| it.showing.is_some() || it.propensity.is_some() || it.is_random;
+            self.outcomes.push_row(outcomes(if evidence.iter().any(is_offer) && is_wanted {
+                evidence
+            } else {
+                &[]
+            }));
         }
     }
 
@@ -40,7 +44,7 @@ pub struct Corpus {
     /// A row for each person.
     pub(crate) trails: Sparse<Act>,
     pub(crate) items: Arc<Items>,
-    /// A row for each person too. It is empty if they were shown nothing.
+    /// A row for each person too. It is empty if nothing says what they were offered.
     pub(crate) outcomes: Sparse<Outcome>,
     /// Only if there are outcomes, because a catalogue that is held must be copied to be changed.
     pub(crate) catalogue: Option<Arc<Catalogue>>,
@@ -53,12 +57,17 @@ impl Corpus {
         let mut ids: Vec<ItemId> =
             (0..).map(ItemId).zip(is_used).filter_map(|(id, is_used)| is_used.then_some(id)).collect();
         ids.sort_by_cached_key(|&id| name_order(catalogue.name(id)));
-        let items = Items::new(ids);
+        let items = Items::new(ids, catalogue);
         for act in trails.entries_mut() {
             act.item = items.place(ItemId(act.item)).expect("each used item has a place");
         }
         let catalogue = (!outcomes.entries().is_empty()).then(|| catalogue.clone());
         Self { trails, items: Arc::new(items), outcomes, catalogue }
+    }
+
+    /// Other acts on the same items, with no outcomes.
+    pub(crate) fn with_trails(&self, trails: Sparse<Act>) -> Self {
+        Self { trails, items: self.items.clone(), outcomes: Sparse::default(), catalogue: None }
     }
 
     pub fn people(&self) -> usize {

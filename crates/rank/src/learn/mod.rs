@@ -1,6 +1,7 @@
 //! From everyone's evidence to a model.
 
 mod corpus;
+mod correction;
 mod interest;
 mod pairs;
 mod popularity;
@@ -47,11 +48,14 @@ pub fn train(
     let lesson = Lesson { corpus, config, now, progress };
     let tuned = config.training.tune.then(|| tuning::tune(lesson)).flatten();
     let settings = tuned.map_or(Settings::untuned(&config.training), |tuned| tuned.settings);
-    let weights = tuned.map_or(earlier, |tuned| tuned.reception);
+    let weights = tuned.map_or(earlier, |tuned| tuned.reception).filter(|_| config.training.reception);
     let reception = weights.zip(corpus.catalogue.as_ref()).map(|(weights, catalogue)| {
         let record = Record::count(&corpus.outcomes.iter().collect::<Vec<_>>(), catalogue);
         Arc::new(Reception { record: record.with_leaders(&weights, catalogue, now), weights })
     });
+    let corrected = correction::corrected(corpus, corpus, &settings);
+    let corpus = corrected.as_ref().unwrap_or(corpus);
+    let lesson = Lesson { corpus, ..lesson };
     let pairs = Pairs::count(lesson, settings.reach);
     let transitions =
         transitions::strongest(&transitions::regress(lesson, &pairs, &settings), &pairs, settings.rarity);
@@ -78,6 +82,7 @@ impl Model {
             interest: Arc::new(Basis::new(Factors::zeros(items, 1), 1.0).into()),
             transitions: Arc::new(Sparse::from_pairs(items, std::iter::empty())),
             reception: None,
+            rival: None,
             neighbours: Default::default(),
         }
     }

@@ -3,14 +3,15 @@
 use std::cell::OnceCell;
 
 use sought_core::declaration::{Held, Type};
-use sought_core::{ItemId, Key};
+use sought_core::evidence::Position;
+use sought_core::{ItemId, Key, Measure};
 use sought_linalg::TopK;
 
 use super::occasion::NARROW;
 use super::sway::{Cause, Sway, Yardstick};
 use super::{Gate, Listed, Part, Parts, Person, Ranker, Search, Taste, best_items, received};
 use crate::Model;
-use crate::acts::{Act, acts};
+use crate::acts::{Act, Prompt, acts};
 use crate::reception::{Outlook, outcomes};
 
 const PAR_PLACE: usize = 10;
@@ -54,6 +55,14 @@ impl<'a> Ranker<'a> {
         self.prepare(person, act.as_slice(), false)
     }
 
+    /// The person, or for a list of similar items, an admirer of its `anchor`.
+    pub fn seeker_near<'p>(&self, anchor: Option<ItemId>, person: &'p Person) -> Seeker<'p>
+    where
+        'a: 'p,
+    {
+        if anchor.is_some() { self.admirer_of(anchor, person) } else { self.seeker(person) }
+    }
+
     /// Their deliberate acts and the items that they said they like, but for those that they dislike.
     fn acts_of(&self, person: &Person) -> Vec<Act> {
         let place = |id| self.model.items.place(id);
@@ -73,7 +82,12 @@ impl<'a> Ranker<'a> {
                 && held.declaration.purpose.is_none()
                 && held.weight > 0.0
             {
-                own.push(Act { item, weight: held.weight as f32, time: held.declaration.time });
+                own.push(Act {
+                    item,
+                    weight: held.weight as f32,
+                    time: held.declaration.time,
+                    prompt: Prompt::Own,
+                });
             }
         }
         if own.len() > before || !disliked.is_empty() {
@@ -131,6 +145,12 @@ impl<'a> Ranker<'a> {
             parts.add(Part::NeverChosen, -4.0);
         }
         parts
+    }
+
+    /// The chance of a deliberate act, were the item shown at this position or at an ordinary one.
+    pub fn preference(&self, seeker: &Seeker, item: ItemId, position: Option<Position>) -> Option<Measure> {
+        let outlook = seeker.outlook.as_ref()?;
+        outlook.chance(&outlook.signals(item, seeker.taste.score(self.model, item)), position)
     }
 
     /// The choice to name as the reason for an item.

@@ -3,6 +3,7 @@
 //! The other models foretell what people take, which depends on what they were offered. This one
 //! counts what became of each offer, so an item that nobody was shown is not held to have failed.
 
+mod calibration;
 mod outcome;
 mod outlook;
 mod positions;
@@ -10,8 +11,10 @@ mod record;
 mod signals;
 mod tally;
 
+pub(crate) use self::calibration::Calibration;
 pub(crate) use self::outcome::{Outcome, What, outcomes};
 pub(crate) use self::outlook::Outlook;
+pub(crate) use self::positions::Positions;
 pub(crate) use self::record::Record;
 pub use self::signals::Weights;
 pub(crate) use self::signals::{Signal, Signals, log_odds};

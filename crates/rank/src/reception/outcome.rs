@@ -1,6 +1,6 @@
 //! The part of a person's evidence that says how items went down with them.
 
-use sought_core::evidence::{Class, Evidence, Origin, Response, Showing};
+use sought_core::evidence::{Class, Evidence, Origin, Showing};
 use sought_core::{ItemId, Time};
 
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +9,7 @@ pub struct Outcome {
     /// [`Time::START`] if it is undated.
     pub time: Time,
     pub what: What,
+    pub is_random: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +46,9 @@ pub fn outcomes<'a>(evidence: &'a [Evidence]) -> impl Iterator<Item = Outcome> +
         };
         let time = evidence.fact.time.unwrap_or(Time::START);
         let whats = [evidence.showing.map(What::Shown), act].into_iter().flatten();
-        whats.filter_map(move |what| Some(Outcome { item: evidence.fact.item?, time, what }))
+        whats.filter_map(move |what| {
+            Some(Outcome { item: evidence.fact.item?, time, what, is_random: evidence.is_random })
+        })
     })
 }
 
@@ -53,11 +56,6 @@ impl Outcome {
     /// If it is a showing whose fate is known, the showing and whether it was taken.
     #[inline]
     pub fn verdict(&self) -> Option<(Showing, bool)> {
-        match self.what {
-            What::Shown(showing) if showing.response != Response::Awaited => {
-                Some((showing, showing.response == Response::Taken))
-            }
-            _ => None,
-        }
+        if let What::Shown(showing) = self.what { Some((showing, showing.verdict()?)) } else { None }
     }
 }

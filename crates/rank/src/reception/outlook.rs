@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 use sought_core::config::EvidenceRules;
-use sought_core::{Catalogue, ItemId, Key, Time};
+use sought_core::evidence::Position;
+use sought_core::{Catalogue, ItemId, Key, Measure, Time};
 use sought_linalg::chance;
 
 use super::record::{add, families};
 use super::signals::Family;
 use super::tally::{Caution, Meeting, Tally};
-use super::{Outcome, Reception, Signal, Signals, log_odds, meetings};
+use super::{Calibration, Outcome, Reception, Signal, Signals, log_odds, meetings};
 
 const CAUTION: Caution = Caution { takes: 2.0, plays: 3.0 };
 /// A group with a tenth of a person's unprompted choices has a signal of ln 2.
@@ -77,6 +78,17 @@ impl<'a> Outlook<'a> {
         let Reception { weights, record } = self.reception;
         let taken = chance(weights.taken.log_odds(signals) + self.usual_odds);
         taken * chance(weights.satisfied.log_odds(signals)) / record.positions.usual
+    }
+
+    /// The chance that it is taken at this position, or at an ordinary one. Only random slots can
+    /// vouch for that, so without them there is none.
+    pub fn chance(&self, signals: &Signals, position: Option<Position>) -> Option<Measure> {
+        let Reception { weights, record } = self.reception;
+        let Calibration { shift, error, slots } = weights.calibration?;
+        let known = position.map_or(self.usual_odds, |position| log_odds(record.positions.rate(position)));
+        let odds = f64::from(weights.taken.log_odds(signals) + known + shift);
+        let [low, high] = [-1.96, 1.96].map(|errors| Some(odds + errors * f64::from(error)));
+        Some(Measure { value: odds, low, high, n: slots }.map(|odds| chance(odds as f32).into()))
     }
 
     /// About the share of its worth that is left to an item which they have passed over.

@@ -8,6 +8,8 @@ use super::Outcome;
 
 /// A position needs this many takes before it counts for as much as those around it.
 const PRIOR_TAKES: f64 = 5.0;
+/// Its random slots need this many before they count for as much as all its slots.
+const PRIOR_RANDOM_TAKES: f64 = 50.0;
 /// Lower ranks than this share a rate with their neighbours.
 const LAST_SINGLE_RANK: u16 = 16;
 
@@ -29,28 +31,39 @@ impl Count {
         (self.shown, self.taken) = (self.shown + other.shown, self.taken + other.taken);
     }
 
-    fn rate(self, around: f64) -> f64 {
-        (self.taken + PRIOR_TAKES) / (self.shown + PRIOR_TAKES / around)
+    fn rate(self, around: f64, takes: f64) -> f64 {
+        (self.taken + takes) / (self.shown + takes / around)
     }
 }
 
 impl Positions {
     pub fn count<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Self {
-        let mut counts = HashMap::<Position, Count>::default();
-        for (showing, is_taken) in outcomes.filter_map(Outcome::verdict) {
-            counts
-                .entry(pooled(showing.position))
-                .or_default()
-                .add(Count { shown: 1.0, taken: is_taken.into() });
+        // Of all showings, and of the random ones.
+        let mut counts = HashMap::<Position, [Count; 2]>::default();
+        for (outcome, (showing, is_taken)) in
+            outcomes.filter_map(|outcome| Some((outcome, outcome.verdict()?)))
+        {
+            let counts =
+                &mut counts.entry(pooled(showing.position)).or_default()[..=outcome.is_random.into()];
+            counts.iter_mut().for_each(|count| count.add(Count { shown: 1.0, taken: is_taken.into() }));
         }
-        let (mut all, mut surfaces) = (Count::default(), HashMap::<Position, Count>::default());
-        for (&position, &count) in &counts {
-            all.add(count);
-            surfaces.entry(Position { rank: 0, ..position }).or_default().add(count);
+        let (mut everywhere, mut surfaces) = (Count::default(), HashMap::<Position, [Count; 2]>::default());
+        for (&position, &[all, random]) in &counts {
+            let [surface, surface_random] = surfaces.entry(Position { rank: 0, ..position }).or_default();
+            everywhere.add(all);
+            surface.add(all);
+            surface_random.add(random);
         }
-        let usual = (all.taken + 1.0) / (all.shown + 2.0);
-        let rate = |(position, count): (Position, Count)| {
-            (position, count.rate(surfaces[&Position { rank: 0, ..position }].rate(usual)) as f32)
+        let usual = (everywhere.taken + 1.0) / (everywhere.shown + 2.0);
+        let rate = |(position, [all, random]): (Position, [Count; 2])| {
+            let [surface, surface_random] = surfaces[&Position { rank: 0, ..position }];
+            let around = surface.rate(usual, PRIOR_TAKES);
+            // A ranking puts the better items higher, so only random slots show the position's own effect.
+            let handicap = surface_random.rate(around, PRIOR_TAKES) / around;
+            (
+                position,
+                (random.rate(handicap * all.rate(around, PRIOR_TAKES), PRIOR_RANDOM_TAKES) / handicap) as f32,
+            )
         };
         Self { rates: counts.into_iter().map(rate).collect(), usual: usual as f32 }
     }

@@ -7,6 +7,8 @@ use sought_core::Kind;
 use sought_linalg::Logistic;
 use strum::{EnumCount, VariantArray};
 
+use super::Calibration;
+
 /// Each is 0 when nothing is known, and more is better. So no weight need be negative, and being
 /// shown can never count in an item's favour.
 #[derive(
@@ -69,6 +71,7 @@ impl Family {
 pub struct Weights {
     pub(crate) taken: Logistic<{ Signal::COUNT }>,
     pub(crate) satisfied: Logistic<{ Signal::COUNT }>,
+    pub(crate) calibration: Option<Calibration>,
 }
 
 impl Weights {
@@ -93,6 +96,7 @@ impl Weights {
         };
         Named {
             intercepts: [0.0; 2],
+            calibration: None,
             weights: Signal::VARIANTS.iter().map(|&signal| (signal, both(signal))).collect(),
         }
         .into()
@@ -115,6 +119,7 @@ pub fn log_odds(chance: f32) -> f32 {
 #[derive(Serialize, Deserialize)]
 struct Named {
     intercepts: [f32; 2],
+    calibration: Option<Calibration>,
     weights: BTreeMap<Signal, [f32; 2]>,
 }
 
@@ -126,15 +131,16 @@ impl From<Named> for Weights {
             }),
             intercept: named.intercepts[side],
         });
-        Self { taken, satisfied }
+        Self { taken, satisfied, calibration: named.calibration }
     }
 }
 
 impl From<Weights> for Named {
-    fn from(Weights { taken, satisfied }: Weights) -> Self {
+    fn from(Weights { taken, satisfied, calibration }: Weights) -> Self {
         let pairs = taken.weights.into_iter().zip(satisfied.weights).map(<[f32; 2]>::from);
         Self {
             intercepts: [taken.intercept, satisfied.intercept],
+            calibration,
             weights: Signal::VARIANTS.iter().copied().zip(pairs).collect(),
         }
     }

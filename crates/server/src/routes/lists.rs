@@ -34,13 +34,13 @@ pub struct ListBody {
     /// Lets an item come back this long after it was consumed.
     repeats: Option<Span>,
     explore: Option<Explore>,
-    /// Records nothing.
+    /// Records nothing, and does not explore.
     preview: Option<bool>,
     /// Item fields to give with each recommendation.
     include: Option<Vec<String>>,
 }
 
-/// Lists hold no random slots, so only `false` and 0 are accepted.
+/// Whether slots may be filled at random, or the chance of that for each, from 0 to 1.
 #[derive(Deserialize, ToSchema)]
 #[serde(untagged)]
 enum Explore {
@@ -67,13 +67,20 @@ pub async fn similar(app: Shared, Extension(caller): Who, text: Text) -> Answer<
 }
 
 async fn serve(app: &App, caller: &Caller, body: ListBody) -> Answer<List> {
-    let is_plain = matches!(body.explore, None | Some(Explore::Switch(false) | Explore::Share(0.0)));
-    Invalid::unless(is_plain, "explore", "must be false, since lists hold no random slots")?;
+    let is_preview = body.preview.unwrap_or(false);
+    let explore = match body.explore {
+        _ if is_preview => sought_engine::Explore::Never,
+        None | Some(Explore::Switch(true)) => sought_engine::Explore::Usual,
+        Some(Explore::Switch(false)) => sought_engine::Explore::Never,
+        Some(Explore::Share(rate)) => sought_engine::Explore::At(rate),
+    };
     let order = Order {
         user: caller.person(body.user.as_deref())?,
         similar_to: body.item.as_deref(),
         after: body.after.as_deref().map(str::parse).transpose()?,
-        is_preview: body.preview.unwrap_or(false),
+        is_preview,
+        explore,
+        seed: None,
         include: body.include.as_deref().unwrap_or_default(),
     };
     let request = ListRequest {

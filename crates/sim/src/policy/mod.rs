@@ -27,6 +27,8 @@ pub enum Policy {
     NoInterest,
     NoIntent,
     NoReception,
+    NoCorrection,
+    NoExploration,
 }
 
 /// What a policy comes to.
@@ -44,6 +46,9 @@ pub struct Setup {
     pub listens: bool,
     /// Without lengths, a play is judged by its seconds and not by the share that was watched.
     pub knows_lengths: bool,
+    /// Lists are recorded, and events name them. That is slower, and their ids bring the wall clock
+    /// into the log.
+    pub records_slates: bool,
 }
 
 impl Policy {
@@ -59,7 +64,7 @@ impl Policy {
     pub const BASELINES: [Self; 5] =
         [Self::WatchHistory, Self::WatchTime, Self::ClicksOnly, Self::Popular, Self::Random];
     /// Each is Sought with one mechanism off.
-    pub const ABLATIONS: [Self; 7] = [
+    pub const ABLATIONS: [Self; 9] = [
         Self::NoGate,
         Self::NoDwell,
         Self::NoFatigue,
@@ -67,6 +72,8 @@ impl Policy {
         Self::NoInterest,
         Self::NoIntent,
         Self::NoReception,
+        Self::NoCorrection,
+        Self::NoExploration,
     ];
 
     /// `own` is the config of `sought` and its ablations. The baselines do not depend on it.
@@ -74,7 +81,7 @@ impl Policy {
         let is_baseline = Self::BASELINES.contains(&self);
         let mut setup = Setup::of(if is_baseline { watch_history() } else { own.clone() });
         setup.listens = !is_baseline && self != Self::NoDeclarations;
-        let Config { intentionality, evidence, training, .. } = &mut setup.config;
+        let Config { intentionality, evidence, training, exploration, .. } = &mut setup.config;
         match self {
             Self::Random => return Plan::Random,
             Self::Oracle => return Plan::Oracle,
@@ -92,6 +99,8 @@ impl Policy {
             Self::NoFatigue => evidence.fatigue = 0.0,
             Self::NoInterest => [training.interest_weight, training.recent_interest_weight] = [Some(0.0); 2],
             Self::NoReception => training.reception = false,
+            Self::NoCorrection => training.correction = Some(0.0),
+            Self::NoExploration => exploration.rate = 0.0,
             Self::NoIntent => training.intent_weight = Some(0.0),
         }
         Plan::Engine(setup.into())
@@ -100,15 +109,16 @@ impl Policy {
 
 impl Setup {
     pub fn of(config: Config) -> Self {
-        Self { config, listens: true, knows_lengths: true }
+        Self { config, listens: true, knows_lengths: true, records_slates: false }
     }
 }
 
-/// Every play counts alike, and nothing else counts, so there is no reception model. The other
-/// models, their tuning, freshness and the cap on creators stay as Sought has them.
+/// Every play counts alike, and nothing else counts, so there is no reception model, correction or
+/// exploration. The other models, their tuning, freshness and the cap on creators stay as Sought has them.
 pub fn watch_history() -> Config {
     let mut config = Config::default();
-    config.training.reception = false;
+    (config.training.reception, config.training.correction, config.exploration.rate) =
+        (false, Some(0.0), 0.0);
     let play = config.intentionality.play;
     config.intentionality = Intentionality {
         autoplay: play,

@@ -1,6 +1,7 @@
 //! A policy at work in one world.
 
-use sought_engine::{Budget, Engine, Event, Item, ListRequest, TrainRequest};
+use rand::RngExt;
+use sought_engine::{Budget, Engine, Event, Item, List, ListRequest, Order, TrainRequest};
 use sought_linalg::TopK;
 
 use super::{Plan, Setup};
@@ -30,6 +31,10 @@ impl<'a> Recommender<'a> {
         Ok(Self { world, kind })
     }
 
+    pub fn engine(&self) -> Option<&Engine> {
+        if let Kind::Engine(engine, _) = &self.kind { Some(engine) } else { None }
+    }
+
     pub fn listens(&self) -> bool {
         matches!(self.kind, Kind::Engine(_, setup) if setup.listens)
     }
@@ -48,24 +53,31 @@ impl<'a> Recommender<'a> {
         Ok(())
     }
 
-    pub fn list(&self, person: usize, visit: &Visit) -> Result<Vec<usize>> {
+    /// The videos, and the engine's own account of them.
+    pub fn list(&self, person: usize, visit: &Visit) -> Result<(Vec<usize>, Option<List>)> {
         let (world, n) = (self.world, self.world.scenario.site.list.0);
+        let turn = visit.round as usize * world.viewers.len() + person;
         Ok(match &self.kind {
             Kind::Engine(engine, setup) => {
                 let budget = Budget { time: visit.budget.filter(|_| setup.listens), ..Budget::default() };
                 let request = ListRequest { n, budget, at: Some(visit.time), ..ListRequest::default() };
-                let list = engine.recommend(&world.viewers[person].name, &request)?;
-                list.items.iter().map(|listed| World::number(&listed.item)).collect()
+                let order = Order {
+                    user: Some(&world.viewers[person].name),
+                    is_preview: !setup.records_slates,
+                    seed: Some(stream(world.seed, "explore", turn).random()),
+                    ..Order::default()
+                };
+                let list = engine.serve(&order, &request)?;
+                (World::numbers(&list), Some(list))
             }
             Kind::Random => {
-                let rng =
-                    &mut stream(world.seed, "random", visit.round as usize * world.viewers.len() + person);
+                let rng = &mut stream(world.seed, "random", turn);
                 let drawn = rand::seq::index::sample(rng, world.videos.len(), world.videos.len().min(8 * n));
                 let is_new =
                     |&video: &usize| world.videos[video].arrival <= visit.round && !visit.has_watched(video);
-                drawn.into_iter().filter(is_new).take(n).collect()
+                (drawn.into_iter().filter(is_new).take(n).collect(), None)
             }
-            Kind::Oracle => self.most_rewarding(visit, n),
+            Kind::Oracle => (self.most_rewarding(visit, n), None),
         })
     }
 
@@ -76,7 +88,7 @@ impl<'a> Recommender<'a> {
         for declaration in traces.iter().flat_map(|trace| trace.declarations(self.world, setup.listens)) {
             engine.declare(declaration)?;
         }
-        Ok(())
+        Ok(engine.flush_slates()?)
     }
 
     /// By the utility to be expected once the card is looked at. It does not plan for later rounds.

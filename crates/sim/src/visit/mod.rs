@@ -96,8 +96,10 @@ impl<'a> Visit<'a> {
 
     pub fn offered(mut self, list: Vec<usize>) -> Trace {
         let (world, site) = (self.world, &self.world.scenario.site);
-        let (is_tiring, has_autoplay) =
-            (self.happens(world.scenario.viewers.weariness.0), self.happens(world.scenario.autoplay_in(self.round)));
+        let (is_tiring, has_autoplay) = (
+            self.happens(world.scenario.viewers.weariness.0),
+            self.happens(world.scenario.autoplay_in(self.round)),
+        );
         let is_unwelcome = |video: &&usize| self.mind.aversion_to(&world.videos[**video]).is_some();
         self.trace.unwelcome = list.iter().filter(is_unwelcome).count();
 
@@ -136,6 +138,19 @@ impl<'a> Visit<'a> {
         logistic(self.attraction(number) - STALENESS * passed_over)
     }
 
+    /// The clicks to be expected on a page, if their time does not run out.
+    pub fn expected_clicks(&self, list: &[usize]) -> f64 {
+        let is_open = |video: usize| {
+            !self.has_watched(video) && self.mind.aversion_to(&self.world.videos[video]).is_none()
+        };
+        let open = (1..).zip(list).filter(|&(_, &video)| is_open(video));
+        open.map(|(rank, &video)| self.look_chance(rank) * self.click_chance(video)).sum()
+    }
+
+    fn look_chance(&self, rank: u32) -> f64 {
+        f64::from(rank).powf(-self.world.scenario.viewers.position_bias.0)
+    }
+
     fn attraction(&self, number: usize) -> f64 {
         let video = &self.world.videos[number];
         self.viewer.attraction(video, self.mind.mood == Some(video.topic))
@@ -152,8 +167,7 @@ impl<'a> Visit<'a> {
             });
         }
         unplayed.retain(|&(rank, video)| {
-            let is_looked_at =
-                self.happens(f64::from(rank).powf(-self.world.scenario.viewers.position_bias.0));
+            let is_looked_at = self.happens(self.look_chance(rank));
             if !is_looked_at || self.seconds_left <= 0.0 || self.has_watched(video) || self.objects_to(video)
             {
                 return true;

@@ -1,7 +1,7 @@
 //! What a visit leaves behind: what the site can log, and what only the simulator knows.
 
 use sought_core::{Kind, Target, Time};
-use sought_engine::{Action, Declaration, Event, Trigger, Type};
+use sought_engine::{Action, Declaration, Event, List, Trigger, Type};
 
 use super::mind::Aversion;
 use crate::World;
@@ -11,6 +11,8 @@ use crate::world::start_of;
 pub struct Trace {
     pub person: usize,
     pub list: Vec<usize>,
+    /// The engine's account of the list.
+    pub served: Option<List>,
     pub acts: Vec<Act>,
     pub complaints: Vec<Complaint>,
     pub viewings: Vec<Viewing>,
@@ -49,13 +51,22 @@ pub struct Viewing {
 }
 
 impl Trace {
-    pub fn events<'w>(&self, world: &'w World) -> impl Iterator<Item = Event<'w>> {
+    pub fn events<'w>(&'w self, world: &'w World) -> impl Iterator<Item = Event<'w>> {
         self.acts.iter().map(|act| {
             let mut event =
                 Event::new(&world.viewers[self.person].name, act.action, &world.videos[act.video].name);
             let details = &mut event.details;
             (details.trigger, details.rank, details.duration, details.seeks) =
                 (act.trigger, act.rank, act.seconds, act.seeks);
+            if let Some((list, rank)) = self.served.as_ref().zip(act.rank) {
+                let slot = &list.items[rank as usize - 1];
+                details.slate = list.slate.as_deref();
+                // A list that left nothing to chance is logged as most sites log theirs.
+                if slot.propensity < 1.0 {
+                    (details.propensity, details.random) =
+                        (Some(slot.propensity), slot.random.then_some(true));
+                }
+            }
             Event { time: Some(act.time), ..event }
         })
     }

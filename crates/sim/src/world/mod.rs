@@ -10,6 +10,7 @@ use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
 use rayon::prelude::*;
 use sought_core::{Span, Time};
+use sought_engine::List;
 
 pub use self::tastes::Tastes;
 pub use self::video::Video;
@@ -67,9 +68,10 @@ impl World {
         }
     }
 
-    /// The number of the video with this name.
-    pub(crate) fn number(name: &str) -> usize {
-        name[1..].parse().expect("a video's name is a letter and its number")
+    /// The numbers of the listed videos.
+    pub(crate) fn numbers(list: &List) -> Vec<usize> {
+        let number = |name: &str| name[1..].parse().expect("a video's name is a letter and its number");
+        list.items.iter().map(|listed| number(&listed.item)).collect()
     }
 
     /// The videos that exist in a round, with their numbers.

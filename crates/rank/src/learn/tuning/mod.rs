@@ -2,6 +2,7 @@
 
 mod knobs;
 mod reception;
+mod split;
 mod trial;
 
 use serde::{Deserialize, Serialize};
@@ -9,8 +10,9 @@ use sought_core::{Progress, SILENT};
 use utoipa::ToSchema;
 
 use self::knobs::*;
-use self::trial::{Judge, Trial};
-use super::Lesson;
+use self::split::{Judge, Split};
+use self::trial::Trial;
+use super::{Lesson, correction};
 use crate::{Settings, Weights};
 
 /// With fewer people than this, the defaults are a better bet than the measurements.
@@ -18,6 +20,7 @@ const FEWEST_JUDGES: usize = 50;
 /// More factors are tried only if there are this many people and items for each.
 const ROWS_FOR_A_FACTOR: usize = 4;
 
+const CORRECTIONS: [f32; 2] = [0.5, 1.0];
 const INTEREST: &[Knob] = &[CONFIDENCE, FACTORS, REGULARISATION];
 const INTENT: &[Knob] = &[RECENCY, RARITY, REACH, BACKWARD, SHRINKAGE];
 const BLEND: &[Knob] = &[POPULARITY_WEIGHT, INTEREST_WEIGHT, RECENT_INTEREST_WEIGHT, INTENT_WEIGHT];
@@ -40,16 +43,17 @@ pub struct Tuned {
 }
 
 pub fn tune(whole: Lesson) -> Option<Tuned> {
-    let (corpus, judges) = trial::split(whole.corpus);
+    let latest = Split::latest(whole.corpus);
+    let judges = &latest.judges;
     if judges.len() < FEWEST_JUDGES {
         return None;
     }
-    let lesson = Lesson { corpus: &corpus, progress: SILENT, ..whole };
+    let lesson = Lesson { corpus: &latest.corpus, progress: SILENT, ..whole };
     let untuned = Settings::untuned(&whole.config.training);
     (whole.progress)("Tuning", 0, 0);
-    let best = Trial::run(lesson, &judges, untuned, None);
+    let best = Trial::run(lesson, judges, untuned, None);
     let untuned_ndcg = best.ndcg();
-    let mut search = Search { lesson, judges: &judges, progress: whole.progress, best, trials: 1 };
+    let mut search = Search { lesson, judges, progress: whole.progress, best, trials: 1 };
 
     // Inside the blend, a weak interest model loses its weight before it can be improved.
     search.move_to(|settings| Settings { intent_weight: 0.0, ..settings });
@@ -59,11 +63,64 @@ pub fn tune(whole: Lesson) -> Option<Tuned> {
         search.climb(knobs);
     }
     let Search { best, trials, .. } = search;
-    Some(Tuned {
-        settings: best.model.settings,
-        reception: reception::weigh(whole, &best.model, &judges),
-        validation: Validation { people: judges.len(), trials, untuned_ndcg, ndcg: best.ndcg() },
-    })
+    let validation = Validation { people: judges.len(), trials, untuned_ndcg, ndcg: best.ndcg() };
+    if whole.corpus.outcomes.entries().is_empty() {
+        return Some(Tuned { settings: best.model.settings, reception: None, validation });
+    }
+    let best = corrected(whole, &latest, &latest.unbiased_judges(), &best).unwrap_or(best);
+    let (settings, reception) = match reception::from_showings(whole, &best.model, judges) {
+        None if reception::has_probes(whole.corpus) => {
+            let random = Split::random(whole.corpus);
+            let plain = Settings {
+                correction: untuned.correction,
+                doubly_robust: untuned.doubly_robust,
+                ..best.model.settings
+            };
+            let best = Trial::run(Lesson { corpus: &random.corpus, ..lesson }, &random.judges, plain, None);
+            let best = corrected(whole, &random, &random.judges, &best).unwrap_or(best);
+            (best.model.settings, reception::from_probes(whole, &best.model))
+        }
+        weights => (best.model.settings, weights),
+    };
+    Some(Tuned { settings, reception, validation })
+}
+
+/// The correction that the config gives, or else the strongest that clearly helps these judges.
+/// `plain` has learned from the split with none.
+fn corrected(whole: Lesson, split: &Split, judges: &[Judge], plain: &Trial) -> Option<Trial> {
+    let (given, lesson) = (&whole.config.training, Lesson { progress: SILENT, ..whole });
+    let mut best = Settings { correction: 0.0, ..plain.model.settings };
+    let run = |settings: Settings| {
+        (whole.progress)("Tuning", 0, 0);
+        // Propensities are estimated from all showings, which say nothing of what was chosen.
+        let corpus = correction::corrected(&split.corpus, whole.corpus, &settings);
+        Trial::run(
+            Lesson { corpus: corpus.as_ref().unwrap_or(&split.corpus), ..lesson },
+            judges,
+            settings,
+            None,
+        )
+    };
+    let untuned = Settings::untuned(given);
+    if judges.len() < FEWEST_JUDGES || given.correction == Some(0.0) {
+        return None;
+    }
+    let mut found = given.correction.map(|correction| run(Settings { correction, ..best }));
+    let plain = plain.judged_by(lesson, judges);
+    let mut attempt = |settings: Settings| {
+        let trial = run(settings);
+        let is_better = trial.clearly_beats(found.as_ref().unwrap_or(&plain));
+        is_better.then(|| found = Some(trial)).map(|()| settings)
+    };
+    best.correction = untuned.correction;
+    for correction in CORRECTIONS.into_iter().filter(|_| given.correction.is_none()) {
+        let Some(better) = attempt(Settings { correction, ..best }) else { break };
+        best = better;
+    }
+    if best.correction > 0.0 && given.doubly_robust.is_none() {
+        attempt(Settings { doubly_robust: true, ..best });
+    }
+    found
 }
 
 struct Search<'a> {

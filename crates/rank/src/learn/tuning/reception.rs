@@ -2,14 +2,17 @@
 
 use rayon::prelude::*;
 use sought_core::Time;
-use sought_linalg::Example;
+use sought_linalg::{Example, Logistic};
 use strum::EnumCount;
 
-use super::trial::Judge;
+use super::split::Judge;
 use crate::Model;
-use crate::learn::Lesson;
+use crate::acts::{Act, Prompt};
+use crate::learn::{Corpus, Lesson};
 use crate::list::Taste;
-use crate::reception::{Outcome, Outlook, Reception, Record, Signal, Weights, log_odds, meetings};
+use crate::reception::{
+    Calibration, Outcome, Outlook, Reception, Record, Signal, Weights, What, log_odds, meetings,
+};
 
 const FIRMNESS: f64 = 10.0;
 /// Of one person's, so that nobody outweighs the rest.
@@ -25,13 +28,15 @@ const SMALLEST_SHOWN_SHARE: f64 = 0.5;
 #[derive(Default)]
 struct Examples {
     taken: Vec<Example<{ Signal::COUNT }>>,
+    /// The places in `taken` of the random slots.
+    random: Vec<usize>,
     satisfied: Vec<Example<{ Signal::COUNT }>>,
 }
 
 /// `model` has not seen the judges' latest choices.
-pub fn weigh(whole: Lesson, model: &Model, judges: &[Judge]) -> Option<Weights> {
+pub fn from_showings(whole: Lesson, model: &Model, judges: &[Judge]) -> Option<Weights> {
     let (corpus, catalogue) = (whole.corpus, whole.corpus.catalogue.as_ref()?);
-    if shown_share(whole, judges) < SMALLEST_SHOWN_SHARE {
+    if !whole.config.training.reception || shown_share(whole, judges) < SMALLEST_SHOWN_SHARE {
         return None;
     }
     let mut known: Vec<&[Outcome]> = corpus.outcomes.iter().collect();
@@ -44,9 +49,59 @@ pub fn weigh(whole: Lesson, model: &Model, judges: &[Judge]) -> Option<Weights> 
     let satisfied: Vec<_> = each.iter().flat_map(|examples| &examples.satisfied).copied().collect();
     let takes = taken.iter().filter(|example| example.outcome).count();
     let choices: usize = judges.iter().map(|judge| judge.chosen.len()).sum();
-    (takes >= FEWEST_TAKEN && takes as f64 >= SMALLEST_PROMPTED_SHARE * choices as f64).then(|| Weights {
-        taken: prior.weights.taken.fit(&taken, FIRMNESS),
+    if takes < FEWEST_TAKEN || (takes as f64) < SMALLEST_PROMPTED_SHARE * choices as f64 {
+        return None;
+    }
+    let random: Vec<_> =
+        each.iter().flat_map(|examples| examples.random.iter().map(|&at| examples.taken[at])).collect();
+    let taken = prior.weights.taken.fit(&taken, FIRMNESS);
+    Some(Weights {
+        calibration: Calibration::of(&taken, &random),
         satisfied: prior.weights.satisfied.fit(&satisfied, FIRMNESS),
+        taken,
+    })
+}
+
+/// A probe is a play or rating of an item that the person was given at random, as in a survey.
+fn is_probe(outcome: &Outcome) -> bool {
+    outcome.is_random && matches!(outcome.what, What::Played { .. })
+}
+
+pub fn has_probes(corpus: &Corpus) -> bool {
+    corpus.outcomes.entries().iter().filter(|outcome| is_probe(outcome)).count() >= FEWEST_TAKEN
+}
+
+/// Where nobody chose whether to take what they were given, only satisfaction can be foretold.
+/// `model` has not seen the probes.
+pub fn from_probes(Lesson { corpus, config, now, .. }: Lesson, model: &Model) -> Option<Weights> {
+    let (catalogue, rules) =
+        (corpus.catalogue.as_ref().filter(|_| config.training.reception)?, &config.evidence);
+    let parts: Vec<(Vec<Outcome>, Vec<Outcome>)> =
+        corpus.outcomes.iter().map(|all| all.iter().partition(|it| is_probe(it))).collect();
+    let known: Vec<&[Outcome]> = parts.iter().map(|(_, known)| &known[..]).collect();
+    let prior = Reception { record: Record::count(&known, catalogue), weights: Weights::prior() };
+    let examples = |(person, (probes, known)): (usize, &(Vec<Outcome>, Vec<Outcome>))| {
+        let acts = corpus.trails.row(person).iter().filter(|act| !matches!(act.prompt, Prompt::Random(_)));
+        let taste = Taste::new(model, &acts.copied().collect::<Vec<Act>>(), now, rules);
+        let outlook = Outlook::new(&prior, catalogue, model.items(), known.iter().copied(), now, rules);
+        let met = meetings(probes.iter().copied(), &prior.record.positions, now, rules.fatigue_half_life);
+        let example = |probe: &Outcome| Example {
+            signals: outlook.signals(probe.item, taste.score(model, probe.item)),
+            offset: 0.0,
+            outcome: met[&probe.item].is_satisfying() == Some(true),
+        };
+        probes.iter().take(MOST_OUTCOMES).map(example).collect::<Vec<_>>()
+    };
+    let examples: Vec<_> = parts
+        .par_iter()
+        .enumerate()
+        .filter(|(_, (probes, _))| !probes.is_empty())
+        .flat_map_iter(examples)
+        .collect();
+    Some(Weights {
+        taken: Logistic { weights: Default::default(), intercept: 0.0 },
+        satisfied: prior.weights.satisfied.fit(&examples, FIRMNESS),
+        calibration: None,
     })
 }
 
@@ -78,6 +133,7 @@ fn examples(lesson: Lesson, model: &Model, reception: &Reception, judge: &Judge)
         for outcome in visit {
             let example = |offset, is_so| Example { signals: signals(outcome.item), offset, outcome: is_so };
             if let Some((showing, is_taken)) = outcome.verdict() {
+                examples.random.extend(outcome.is_random.then_some(examples.taken.len()));
                 examples.taken.push(example(log_odds(positions.rate(showing.position)), is_taken));
             }
             let is_satisfying = met.remove(&outcome.item).and_then(|meeting| meeting.is_satisfying());

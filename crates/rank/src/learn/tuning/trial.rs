@@ -3,64 +3,20 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use sought_core::{Time, stable_hash};
 use sought_linalg::{Entry, Sparse};
 
-use crate::acts::Act;
+use super::split::Judge;
 use crate::learn::pairs::Pairs;
-use crate::learn::{Corpus, Lesson, interest, transitions};
+use crate::learn::{Lesson, interest, transitions};
 use crate::list::{Search, Taste, best_items};
-use crate::{Accuracy, Model, Settings, held_out_from};
+use crate::{Accuracy, Model, Settings};
 
-/// Above this, tuning learns from a sample of people, so that its cost stops growing.
-const MOST_ACTS: usize = 1_500_000;
-const MOST_JUDGES: usize = 6000;
 const LIST_LENGTH: usize = 10;
 const SHARE: usize = 96;
 /// A gain must be this many of its standard errors to count.
 const MARGIN: f64 = 0.5;
 /// The share of NDCG that twice the factors must gain, since a list then takes about twice as long.
 const PRICE_OF_DOUBLING: f64 = 0.015;
-
-/// A person whose latest choices are hidden from training.
-pub struct Judge {
-    /// Their row in the whole corpus, and in the part that is learned from.
-    pub person: usize,
-    row: usize,
-    /// The time of the first hidden act.
-    pub from: Time,
-    pub chosen: Vec<u32>,
-}
-
-pub fn split(whole: &Corpus) -> (Corpus, Vec<Judge>) {
-    let draw = |person: usize| stable_hash((person as u64).to_le_bytes(), 0);
-    let share = MOST_ACTS as f64 / whole.acts().max(1) as f64;
-    let mut people: Vec<usize> =
-        (0..whole.people()).filter(|&person| draw(person) as f64 <= share * u64::MAX as f64).collect();
-    people.sort_by_key(|&person| draw(person));
-
-    let (mut trails, mut judges) = (Sparse::default(), Vec::new());
-    let choice = |act: &Act| (act.weight > 0.0).then_some(act.item);
-    for (person, trail) in people.into_iter().map(|person| (person, whole.trails.row(person))) {
-        let cut =
-            (judges.len() < MOST_JUDGES).then(|| held_out_from(trail.iter().map(choice), false)).flatten();
-        let (known, hidden) = trail.split_at(cut.unwrap_or(trail.len()));
-        let mut chosen: Vec<u32> = hidden.iter().filter_map(choice).collect();
-        chosen.sort_unstable();
-        chosen.dedup();
-        chosen.retain(|&item| known.iter().all(|act| act.item != item));
-        if !chosen.is_empty() {
-            judges.push(Judge {
-                person,
-                row: trails.rows(),
-                from: hidden[0].time.unwrap_or(Time::END),
-                chosen,
-            });
-        }
-        trails.push_row(known.iter().copied());
-    }
-    (Corpus { trails, items: whole.items.clone(), outcomes: Sparse::default(), catalogue: None }, judges)
-}
 
 pub struct Trial {
     pub model: Model,
@@ -74,7 +30,7 @@ pub struct Trial {
 impl Trial {
     /// Takes from the `last` trial each stage whose settings are the same.
     pub fn run(lesson: Lesson, judges: &[Judge], settings: Settings, last: Option<&Self>) -> Self {
-        let Lesson { corpus, config, now, .. } = lesson;
+        let Lesson { corpus, config, .. } = lesson;
         let same =
             |part: fn(&Settings) -> f32| last.filter(|last| part(&last.model.settings) == part(&settings));
         let same_pairs = same(|it| it.reach);
@@ -101,14 +57,19 @@ impl Trial {
         if same_interest.is_none() {
             model.interest = Arc::new(interest::fit(lesson, &settings).into());
         }
-        let taste = |judge: &Judge| Taste::new(&model, corpus.trails.row(judge.row), now, &config.evidence);
-        let tastes = same_tastes.map_or_else(
-            || Arc::new(judges.par_iter().with_min_len(SHARE).map(taste).collect()),
-            |last| last.tastes.clone(),
-        );
-        let shares = tastes.par_chunks(SHARE).zip(judges.par_chunks(SHARE));
-        let scores = shares.flat_map_iter(|(tastes, judges)| scores(&model, tastes, judges)).collect();
-        Self { model, pairs, links, tastes, scores }
+        let tastes = same_tastes.map_or_else(|| tastes(lesson, &model, judges), |last| last.tastes.clone());
+        Self { scores: scores(&model, &tastes, judges), model, pairs, links, tastes }
+    }
+
+    pub fn judged_by(&self, lesson: Lesson, judges: &[Judge]) -> Self {
+        let (model, tastes) = (self.model.clone(), tastes(lesson, &self.model, judges));
+        Self {
+            scores: scores(&model, &tastes, judges),
+            model,
+            pairs: self.pairs.clone(),
+            links: self.links.clone(),
+            tastes,
+        }
     }
 
     pub fn ndcg(&self) -> f64 {
@@ -126,7 +87,17 @@ impl Trial {
     }
 }
 
+fn tastes(Lesson { config, now, .. }: Lesson, model: &Model, judges: &[Judge]) -> Arc<Vec<Taste>> {
+    let taste = |judge: &Judge| Taste::new(model, &judge.known, now, &config.evidence);
+    Arc::new(judges.par_iter().with_min_len(SHARE).map(taste).collect())
+}
+
 fn scores(model: &Model, tastes: &[Taste], judges: &[Judge]) -> Vec<f64> {
+    let shares = tastes.par_chunks(SHARE).zip(judges.par_chunks(SHARE));
+    shares.flat_map_iter(|(tastes, judges)| share_of_scores(model, tastes, judges)).collect()
+}
+
+fn share_of_scores(model: &Model, tastes: &[Taste], judges: &[Judge]) -> Vec<f64> {
     let searches: Vec<Search> = tastes.iter().map(|taste| Search::of(taste, LIST_LENGTH)).collect();
     let lists = best_items(model, &searches, |person, item, score| {
         (!tastes[person].has_acted_on(item)).then_some(score)

@@ -10,6 +10,8 @@ const ROUNDING: f64 = 1e-12;
 /// A share of each resource's budget.
 pub type Shares = [f64; RESOURCES.len()];
 
+pub const WHOLE_BUDGET: Shares = [1.0 + ROUNDING; _];
+
 #[derive(Clone, Copy, Debug)]
 pub struct Offer {
     pub utility: f64,
@@ -32,10 +34,9 @@ pub fn best_set(offers: &[Offer], n: usize, company: &mut impl Company) -> (Vec<
     for (place, &offer) in order.iter().enumerate() {
         profit_before.push(profit_before[place] + profit(&offers[offer], &prices).max(0.0));
     }
-    let whole = [1.0 + ROUNDING; _];
-    let (chosen, best) = (Vec::new(), (0.0, Vec::new(), whole));
+    let (chosen, best) = (Vec::new(), (0.0, Vec::new(), WHOLE_BUDGET));
     let mut search = Search { offers, n, company, prices, order, profit_before, chosen, best, steps: 0 };
-    search.extend(0, 0.0, whole);
+    search.extend(0, 0.0, WHOLE_BUDGET);
     (search.best.1, search.best.2)
 }
 

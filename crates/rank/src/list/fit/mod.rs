@@ -7,7 +7,8 @@ use foldhash::HashSet;
 use sought_core::ItemId;
 
 use self::knapsack::{Company, Offer};
-use self::variety::Variety;
+pub(super) use self::knapsack::{Shares, WHOLE_BUDGET, fits};
+pub(super) use self::variety::Variety;
 use super::{Listed, Ranker, Seeker, Slate};
 
 /// A budget chooses among at least this many of the best items, and among the best of each cheaper tier.

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use sought_core::{Catalogue, ItemId, Key, Kind};
 
+#[derive(Clone)]
 pub struct Variety<'a> {
     catalogue: &'a Catalogue,
     cap: usize,
