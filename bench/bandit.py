@@ -12,15 +12,16 @@ from numpy.typing import NDArray
 
 from bench.programs import print_table, sought
 
-ITEMS, RANKS, SWITCH = 80, 3, 5.0
+ITEMS, RANKS, SWITCH = 34, 3, 5.0
 COLUMNS = ["timestamp", "item_id", "position", "click", "propensity_score"]
 Table = NDArray[np.float64]
 
 
 def obp_estimates(log: pd.DataFrame, policy: Table, rewards: Table) -> dict[str, float]:
     """With 100 bootstrap samples for each interval, which is the least of its defaults."""
-    for module in ["torch", "torch.nn", "torch.nn.functional", "torch.optim", "torch.utils", "torch.utils.data"]:
-        sys.modules.setdefault(module, MagicMock(Module=object, nn=MagicMock(Module=object), Tensor=MagicMock))
+    # Only its policy learners need PyTorch.
+    for module in ["torch", "obp.policy", "obp.simulator"]:
+        sys.modules.setdefault(module, MagicMock())
     from obp import ope
 
     inputs = {

@@ -66,10 +66,23 @@ impl Contributions {
         let catalogue = fold.catalogue;
         let is_followed = |key: &Key| matches!(catalogue.kind(*key), Some(Kind::Creator | Kind::Topic));
         let mut later = [(); 2].map(|()| HashMap::<Key, Vec<Later>>::default());
+        let mut graded = Vec::with_capacity(evidence.len());
         for (evidence, time) in evidence.iter().filter_map(|it| Some((it, it.fact.time?))) {
+            let length = evidence.fact.item.and_then(|item| catalogue.length(item));
+            graded.push((
+                evidence,
+                time,
+                Grade::of(evidence.class, &evidence.fact.details()?, length, fold.baselines),
+            ));
+        }
+        for &(evidence, time, grade) in &graded {
             let own = (evidence.origin == Origin::User && evidence.weight() > 0.0).then_some(true);
-            for (later, is_taken) in later.iter_mut().zip([own, evidence.showing.and_then(|it| it.verdict())])
-            {
+            // Nobody need have been there to take an autoplay that ran to its end.
+            let shown = evidence
+                .showing
+                .and_then(|it| it.verdict())
+                .filter(|&is_taken| is_taken || grade != Grade::FinishedAutoplay);
+            for (later, is_taken) in later.iter_mut().zip([own, shown]) {
                 let Some(is_taken) = is_taken else { continue };
                 for key in
                     evidence.keys(catalogue).filter(|key| is_followed(key) || matches!(key, Key::Item(_)))
@@ -98,13 +111,9 @@ impl Contributions {
 
         let mut weeks = HashMap::<(usize, i64), [f64; 2]>::default();
         let mut events = Vec::new();
-        for evidence in evidence {
-            let Some((item, time)) = evidence.fact.item.zip(evidence.fact.time) else { continue };
-            if !catalogue.keys(item).any(|key| is_followed(&key)) {
-                continue;
-            }
-            let grade =
-                Grade::of(evidence.class, &evidence.fact.details()?, catalogue.length(item), fold.baselines);
+        for (evidence, time, grade) in graded {
+            let is_grouped = |&item: &ItemId| catalogue.keys(item).any(|key| is_followed(&key));
+            let Some(item) = evidence.fact.item.filter(is_grouped) else { continue };
             // An exposure that was taken leaves its evidence to the act.
             let is_credited =
                 !evidence.class.is_exposure() || evidence.showing.and_then(|it| it.verdict()) == Some(false);

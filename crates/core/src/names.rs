@@ -16,7 +16,8 @@ pub fn stable_hash(bytes: impl AsRef<[u8]>, seed: u64) -> u64 {
 pub struct Names {
     text: String,
     ends: Vec<usize>,
-    numbers: HashTable<u32>,
+    /// Each with its name's hash, so that the table grows without reading the names.
+    numbers: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
 
@@ -31,7 +32,8 @@ impl Names {
 
     #[inline]
     pub fn name(&self, number: u32) -> &str {
-        slice(&self.text, &self.ends, number)
+        let start = number.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.text[start..self.ends[number as usize]]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
@@ -40,7 +42,9 @@ impl Names {
 
     #[inline]
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.numbers.find(self.hasher.hash_one(name), |&number| self.name(number) == name).copied()
+        let hash = self.hash(name);
+        let is_it = |&(number, other): &(u32, u32)| other == hash && self.name(number) == name;
+        self.numbers.find(spread(hash), is_it).map(|&(number, _)| number)
     }
 
     #[inline]
@@ -50,8 +54,8 @@ impl Names {
 
     /// From now on, its name is not found.
     pub fn retire(&mut self, number: u32) {
-        let hash = self.hasher.hash_one(self.name(number));
-        if let Ok(entry) = self.numbers.find_entry(hash, |&other| other == number) {
+        let hash = spread(self.hash(self.name(number)));
+        if let Ok(entry) = self.numbers.find_entry(hash, |&(other, _)| other == number) {
             entry.remove();
         }
     }
@@ -62,15 +66,20 @@ impl Names {
         self.text.push_str(name);
         self.ends.push(self.text.len());
         if !name.is_empty() {
-            let hash = |&number: &u32| self.hasher.hash_one(slice(&self.text, &self.ends, number));
-            self.numbers.insert_unique(hash(&number), number, hash);
+            let hash = self.hash(name);
+            self.numbers.insert_unique(spread(hash), (number, hash), |&(_, hash)| spread(hash));
         }
         number
     }
+
+    #[inline]
+    fn hash(&self, name: &str) -> u32 {
+        self.hasher.hash_one(name) as u32
+    }
 }
 
+/// The table reads a hash from both of its ends.
 #[inline]
-fn slice<'a>(text: &'a str, ends: &[usize], number: u32) -> &'a str {
-    let start = number.checked_sub(1).map_or(0, |before| ends[before as usize]);
-    &text[start..ends[number as usize]]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }

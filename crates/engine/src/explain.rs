@@ -78,7 +78,7 @@ impl Engine {
             preference: ranker.preference(&seeker, item, None).map_or_else(
                 || {
                     Figure::needs(
-                        "a model that was tuned on showings, of which 20 recent random ones were taken",
+                        "a model that learned from showings, of which 20 recent random ones were taken",
                     )
                 },
                 Figure::Known,

@@ -7,17 +7,24 @@ use sought_sim::{Error, Scenario, World, study};
 
 /// Small and untuned, so that hundreds of runs take minutes.
 const SIZE: &str = "people = 300\nitems = 600\nrounds = 10\ntrain_every = 5\n";
-const LOGGING: &str = "training.tune = false\ntraining.factors = 16\n";
+const LOGGING: &str = "training.reception = false";
 /// The list holds the whole catalogue, so that a candidate can only reorder it.
 const TINY: [&str; 5] = ["items=12", "site.list=12", "people=1200", "history=1", "rounds=2"];
-/// What each candidate changes.
-const CANDIDATES: [(&str, &str); 2] =
-    [("no fatigue", "evidence.fatigue = 0"), ("more popular", "training.popularity_weight = 0.4")];
-const REORDERING: &str =
-    "ranking.opportunity_cost = 1\ntraining.popularity_weight = 1\ntraining.intent_weight = 0";
+const CANDIDATES: [(&str, &str); 2] = [
+    ("more popular", "training.reception = false\ntraining.popularity_weight = 0.4"),
+    ("with reception", ""),
+];
+const RIVALS: [(&str, &str); 2] = [
+    (
+        "mostly popular",
+        "training.reception = false\ntraining.popularity_weight = 1\ntraining.intent_weight = 0.2",
+    ),
+    ("with reception", ""),
+];
+const REORDERING: &str = "training.popularity_weight = 1\ntraining.intent_weight = 0";
 
-fn config(change: &str) -> Config {
-    toml::from_str(&format!("{LOGGING}{change}")).expect("a valid config")
+fn config(text: &str) -> Config {
+    toml::from_str(&format!("training.tune = false\ntraining.factors = 16\n{text}")).expect("a valid config")
 }
 
 fn run(name: &str, seed: u64) -> Result<Vec<(&'static str, Value)>, Error> {
@@ -28,7 +35,7 @@ fn run(name: &str, seed: u64) -> Result<Vec<(&'static str, Value)>, Error> {
     };
     let estimates = |world: World, candidates: &[(&'static str, &str)]| {
         let configs: Vec<_> = candidates.iter().map(|(_, change)| config(change)).collect();
-        let trials = candidates.iter().zip(study::estimates(&world, &config(""), &configs)?);
+        let trials = candidates.iter().zip(study::estimates(&world, &config(LOGGING), &configs)?);
         Ok(trials.map(|((name, _), it)| (*name, json!({"truth": it.truth, "result": it.estimate}))).collect())
     };
     match name {
@@ -36,10 +43,11 @@ fn run(name: &str, seed: u64) -> Result<Vec<(&'static str, Value)>, Error> {
         "reordering" => estimates(pages(&TINY)?, &[("only reorders", REORDERING)]),
         "interleaving" => {
             let compare = |(name, change)| {
-                let (result, truth) = study::interleaving(&pages(&[])?, [config(""), config(change)])?;
+                let (result, truth) =
+                    study::interleaving(&pages(&["people=1000"])?, [config(LOGGING), config(change)])?;
                 Ok((name, json!({"truth": truth, "result": result})))
             };
-            CANDIDATES.into_iter().map(compare).collect()
+            RIVALS.into_iter().map(compare).collect()
         }
         scenario => {
             let (result, truth) =

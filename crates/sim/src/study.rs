@@ -36,11 +36,12 @@ fn engine<'a>(recommender: &'a Recommender) -> &'a Engine {
     recommender.engine().expect("its plan is a config")
 }
 
-/// What `engine` would list for a visit is worth this many clicks.
-fn worth(engine: &Engine, world: &World, person: usize, visit: &Visit) -> Result<f64> {
+/// The clicks to be expected of what `engine` would list for a visit, and its slots.
+fn worth(engine: &Engine, world: &World, person: usize, visit: &Visit) -> Result<[f64; 2]> {
     let request =
         ListRequest { n: world.scenario.site.list.0, at: Some(visit.time), ..ListRequest::default() };
-    Ok(visit.expected_clicks(&World::numbers(&engine.recommend(&world.viewers[person].name, &request)?)))
+    let list = World::numbers(&engine.recommend(&world.viewers[person].name, &request)?);
+    Ok([visit.expected_clicks(&list), list.len() as f64])
 }
 
 /// Plays every round, and asks each of the `shadows` for its list at each visit of the second half.
@@ -66,8 +67,9 @@ fn shadowed(world: &World, site: &mut Loop, shadows: &[Config]) -> Result<Vec<f6
         let events: Vec<_> = traces.iter().flat_map(|trace| trace.events(world)).collect();
         shadows.iter().try_for_each(|shadow| shadow.record(&events).map(drop))?;
     }
-    let (visits, slots) = (visits.into_inner().expect("nothing panicked"), world.scenario.site.list.0 as f64);
-    Ok((0..shadows.len()).map(|shadow| mean(visits.iter().map(|worths| worths[shadow])) / slots).collect())
+    let visits = visits.into_inner().expect("nothing panicked");
+    let total = |shadow: usize, of: usize| visits.iter().map(|worths| worths[shadow][of]).sum::<f64>();
+    Ok((0..shadows.len()).map(|shadow| total(shadow, 0) / total(shadow, 1)).collect())
 }
 
 fn half(world: &World) -> Round {

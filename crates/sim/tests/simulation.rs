@@ -1,6 +1,6 @@
 //! The loop, in worlds small enough to be quick.
 
-use sought_sim::{Metric, Options, Policy, Scenario, Simulation, simulate};
+use sought_sim::{Metric, Options, Policy, Scenario, Simulation, World, simulate, study};
 
 fn small(name: &str, changes: &[&str], policies: &[Policy]) -> Scenario {
     let changes = ["people=120", "items=300", "rounds=9", "seeds=2"].iter().chain(changes);
@@ -48,9 +48,9 @@ fn knowing_more_gives_more_utility() {
 
 #[test]
 fn a_feed_is_personalised_from_skips_seeks_and_likes() {
-    let simulation = run("lean-back", &[], &[Policy::Sought, Policy::Popular]);
+    let simulation = run("lean-back", &[], &[Policy::Sought, Policy::WatchTime]);
     let utility = |policy| figure(&simulation, policy, Metric::Utility);
-    assert!(utility(Policy::Sought) > 1.3 * utility(Policy::Popular));
+    assert!(utility(Policy::Sought) > 1.3 * utility(Policy::WatchTime));
     assert_eq!(figure(&simulation, Policy::Sought, Metric::Clicks), 0.0);
 }
 
@@ -83,4 +83,25 @@ fn the_smallest_world_has_finite_figures() {
     for outcome in run("autoplay", &changes, &Policy::USUAL).policies.values() {
         assert!(outcome.rounds.values().flatten().all(|measure| measure.value.is_finite()));
     }
+}
+
+#[test]
+fn a_candidate_is_estimated_from_the_log_of_another_config() {
+    let scenario =
+        Scenario::parse("pages", &format!("items = 600\nrounds = 8\n{}", study::PAGES), &[]).unwrap();
+    let config = |more: &str| {
+        toml::from_str(&format!(
+            "training.tune = false\ntraining.factors = 16\ntraining.reception = false\n{more}"
+        ))
+        .unwrap()
+    };
+    let (logging, candidate) = (config("exploration.rate = 0.5"), config("training.popularity_weight = 0.2"));
+    let trial = study::estimates(&World::new(&scenario, 0, None), &logging, &[candidate]).unwrap().remove(0);
+    let (found, logged) =
+        (trial.estimate.estimates.dr.known().unwrap(), trial.estimate.logged.all.known().unwrap());
+    assert!(found.low < Some(trial.truth) && Some(trial.truth) < found.high, "{found} for {}", trial.truth);
+    assert!(
+        logged.value < trial.truth.min(found.value),
+        "random slots cost clicks, and the candidate has none"
+    );
 }

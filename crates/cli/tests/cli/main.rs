@@ -2,6 +2,7 @@
 
 mod commands;
 mod declarations;
+mod estimates;
 mod mapping;
 mod public_data;
 mod service;

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::slice::ParallelSliceMut;
 
 use super::bytes::take_varint;
 use super::fact::write_body;
@@ -64,7 +65,7 @@ impl Arrivals {
         let people =
             |(number, batch): (u32, &Batch)| (0..batch.people.len() as u32).map(move |n| (number, n));
         let mut shares: Vec<_> = (0..).zip(&batches).flat_map(people).collect();
-        shares.sort_unstable_by_key(|&(batch, person)| batches[batch as usize].people.name(person));
+        shares.par_sort_unstable_by_key(|&(batch, person)| batches[batch as usize].people.name(person));
         Self { item_ids: item_ids.collect(), batches, shares }
     }
 

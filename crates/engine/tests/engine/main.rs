@@ -3,6 +3,7 @@
 mod budgets;
 mod declarations;
 mod evidence;
+mod exploration;
 mod files;
 mod forgetting;
 mod keeping;
@@ -10,6 +11,7 @@ mod lists;
 mod merging;
 mod preference_paper;
 mod promises;
+mod reception;
 mod refusals_hold;
 mod shaping;
 mod story;

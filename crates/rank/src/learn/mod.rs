@@ -36,7 +36,7 @@ struct Lesson<'a> {
 }
 
 /// Chooses the settings that the config leaves open, and then learns from the whole corpus. If it
-/// does not tune, the reception model has the `earlier` weights, or there is none.
+/// does not tune, the reception model keeps any `earlier` weights.
 pub fn train(
     corpus: &Corpus,
     baselines: Baselines,
@@ -48,7 +48,9 @@ pub fn train(
     let lesson = Lesson { corpus, config, now, progress };
     let tuned = config.training.tune.then(|| tuning::tune(lesson)).flatten();
     let settings = tuned.map_or(Settings::untuned(&config.training), |tuned| tuned.settings);
-    let weights = tuned.map_or(earlier, |tuned| tuned.reception).filter(|_| config.training.reception);
+    let kept =
+        || earlier.filter(|_| config.training.reception).or_else(|| tuning::reception_for(lesson, settings));
+    let weights = tuned.map_or_else(kept, |tuned| tuned.reception);
     let reception = weights.zip(corpus.catalogue.as_ref()).map(|(weights, catalogue)| {
         let record = Record::count(&corpus.outcomes.iter().collect::<Vec<_>>(), catalogue);
         Arc::new(Reception { record: record.with_leaders(&weights, catalogue, now), weights })

@@ -10,6 +10,8 @@ pub struct Outcome {
     pub time: Time,
     pub what: What,
     pub is_random: bool,
+    /// It is a rating of an item that the person was asked about at random, as in a survey.
+    pub is_probe: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,9 +47,11 @@ pub fn outcomes<'a>(evidence: &'a [Evidence]) -> impl Iterator<Item = Outcome> +
             }),
         };
         let time = evidence.fact.time.unwrap_or(Time::START);
+        let is_probe =
+            evidence.is_random && evidence.class == Class::Rate && evidence.origin != Origin::Platform;
         let whats = [evidence.showing.map(What::Shown), act].into_iter().flatten();
         whats.filter_map(move |what| {
-            Some(Outcome { item: evidence.fact.item?, time, what, is_random: evidence.is_random })
+            Some(Outcome { item: evidence.fact.item?, time, what, is_random: evidence.is_random, is_probe })
         })
     })
 }

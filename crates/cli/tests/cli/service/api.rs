@@ -73,6 +73,25 @@ fn pages_do_not_repeat_and_only_they_are_recorded() {
 }
 
 #[test]
+fn an_explored_slot_can_be_followed_from_its_list_to_the_export() {
+    let shell = Shell::new();
+    let server = library(&shell);
+    let preview = server.ok("POST /v1/recommend", json!({"user": "ada", "explore": 1, "preview": true}));
+    assert_eq!(preview["items"][0]["propensity"], 1.0);
+    let list = server.ok("POST /v1/recommend", json!({"user": "ada", "n": 2, "explore": 1}));
+    let (slot, slate) = (&list["items"][1], &list["slate"]);
+    assert!(slot["source"] == "explore" && slot["propensity"] == 1.0 / 19.0, "{list}");
+    let play = json!([{"item": slot["item"], "action": "play", "trigger": "recommendation", "slate": slate}]);
+    server.token(json!({"user": "ada"})).ok("POST /v1/events", play);
+    eventually("the slate is stored", || shell.json("export slates --out slates.json")["rows"] == 2);
+    let rows: Value = serde_json::from_str(&shell.read("slates.json")).unwrap();
+    assert!(
+        rows[0]["click"] == 0 && rows[1]["click"] == 1 && rows[1]["propensity_score"] == slot["propensity"],
+        "{rows}"
+    );
+}
+
+#[test]
 fn what_plays_next_never_leads_in_a_circle() {
     let shell = Shell::new();
     let server = library(&shell);

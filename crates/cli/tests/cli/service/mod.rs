@@ -29,9 +29,9 @@ struct Client {
 }
 
 impl Server {
-    /// It trains only when asked to.
+    /// It trains and explores only when asked to.
     fn start(shell: &Shell) -> Self {
-        Self::with_config(shell, "[server]\ntrain_automatically = false")
+        Self::with_config(shell, "server.train_automatically = false\nexploration.rate = 0")
     }
 
     fn with_config(shell: &Shell, config: &str) -> Self {

@@ -68,21 +68,32 @@ pub fn tune(whole: Lesson) -> Option<Tuned> {
         return Some(Tuned { settings: best.model.settings, reception: None, validation });
     }
     let best = corrected(whole, &latest, &latest.unbiased_judges(), &best).unwrap_or(best);
-    let (settings, reception) = match reception::from_showings(whole, &best.model, judges) {
-        None if reception::has_probes(whole.corpus) => {
-            let random = Split::random(whole.corpus);
-            let plain = Settings {
-                correction: untuned.correction,
-                doubly_robust: untuned.doubly_robust,
-                ..best.model.settings
-            };
-            let best = Trial::run(Lesson { corpus: &random.corpus, ..lesson }, &random.judges, plain, None);
-            let best = corrected(whole, &random, &random.judges, &best).unwrap_or(best);
-            (best.model.settings, reception::from_probes(whole, &best.model))
-        }
-        weights => (best.model.settings, weights),
+    let tuned =
+        |best: &Trial, reception| Some(Tuned { settings: best.model.settings, reception, validation });
+    if reception::showings_speak(whole, judges) {
+        return tuned(&best, reception::from_showings(whole, &best.model, judges));
+    }
+    if !reception::has_probes(whole.corpus) {
+        return tuned(&best, None);
+    }
+    let random = Split::random(whole.corpus);
+    let plain = Settings {
+        correction: untuned.correction,
+        doubly_robust: untuned.doubly_robust,
+        ..best.model.settings
     };
-    Some(Tuned { settings, reception, validation })
+    let best = Trial::run(Lesson { corpus: &random.corpus, ..lesson }, &random.judges, plain, None);
+    let best = corrected(whole, &random, &random.judges, &best).unwrap_or(best);
+    tuned(&best, reception::from_probes(whole, &best.model))
+}
+
+/// The reception model's weights for settings that are already chosen.
+pub fn reception_for(whole: Lesson, settings: Settings) -> Option<Weights> {
+    let latest = whole.corpus.catalogue.is_some().then(|| Split::latest(whole.corpus))?;
+    let lesson = Lesson { corpus: &latest.corpus, progress: SILENT, ..whole };
+    let trial =
+        reception::showings_speak(whole, &latest.judges).then(|| Trial::run(lesson, &[], settings, None))?;
+    reception::from_showings(whole, &trial.model, &latest.judges)
 }
 
 /// The correction that the config gives, or else the strongest that clearly helps these judges.

@@ -11,17 +11,17 @@ use crate::acts::{Act, Prompt};
 use crate::learn::{Corpus, Lesson};
 use crate::list::Taste;
 use crate::reception::{
-    Calibration, Outcome, Outlook, Reception, Record, Signal, Weights, What, log_odds, meetings,
+    Calibration, Outcome, Outlook, Reception, Record, Signal, Weights, log_odds, meetings,
 };
 
 const FIRMNESS: f64 = 10.0;
 /// Of one person's, so that nobody outweighs the rest.
 const MOST_VISITS: usize = 8;
 const MOST_OUTCOMES: usize = 200;
-/// Showings speak for the ranking only if they are how people come to choose: this many of the
-/// held-out ones are taken, they lead to this share of the held-out choices, and this share of
-/// those choices are of items that anyone was shown.
-const FEWEST_TAKEN: usize = 100;
+const FEWEST_PROBES: usize = 100;
+/// At least this many held-out showings must be taken, they must make this share of the held-out
+/// choices, and this share of those choices must be of items that anyone was shown.
+const FEWEST_TAKEN: usize = 30;
 const SMALLEST_PROMPTED_SHARE: f64 = 0.05;
 const SMALLEST_SHOWN_SHARE: f64 = 0.5;
 
@@ -33,12 +33,27 @@ struct Examples {
     satisfied: Vec<Example<{ Signal::COUNT }>>,
 }
 
+/// Whether showings are how people come to choose, so that they can speak for the ranking.
+pub fn showings_speak(Lesson { corpus, config, .. }: Lesson, judges: &[Judge]) -> bool {
+    let mut is_shown = vec![false; corpus.items.ids.len()];
+    let shown = corpus.outcomes.entries().iter().filter(|outcome| outcome.verdict().is_some());
+    shown
+        .filter_map(|outcome| corpus.items.place(outcome.item))
+        .for_each(|place| is_shown[place as usize] = true);
+    let chosen = judges.iter().flat_map(|judge| &judge.chosen);
+    let (choices, shown) =
+        (chosen.clone().count() as f64, chosen.filter(|&&place| is_shown[place as usize]).count());
+    let later = judges.iter().flat_map(|judge| since(corpus.outcomes.row(judge.person), judge.from));
+    let takes = later.filter(|outcome| outcome.verdict().is_some_and(|(_, is_taken)| is_taken)).count();
+    config.training.reception
+        && takes >= FEWEST_TAKEN
+        && takes as f64 >= SMALLEST_PROMPTED_SHARE * choices
+        && shown as f64 >= SMALLEST_SHOWN_SHARE * choices
+}
+
 /// `model` has not seen the judges' latest choices.
 pub fn from_showings(whole: Lesson, model: &Model, judges: &[Judge]) -> Option<Weights> {
     let (corpus, catalogue) = (whole.corpus, whole.corpus.catalogue.as_ref()?);
-    if !whole.config.training.reception || shown_share(whole, judges) < SMALLEST_SHOWN_SHARE {
-        return None;
-    }
     let mut known: Vec<&[Outcome]> = corpus.outcomes.iter().collect();
     judges.iter().for_each(|judge| known[judge.person] = before(known[judge.person], judge.from));
     let prior = Reception { record: Record::count(&known, catalogue), weights: Weights::prior() };
@@ -47,11 +62,6 @@ pub fn from_showings(whole: Lesson, model: &Model, judges: &[Judge]) -> Option<W
         judges.par_iter().filter_map(|judge| examples(whole, model, &prior, judge)).collect();
     let taken: Vec<_> = each.iter().flat_map(|examples| &examples.taken).copied().collect();
     let satisfied: Vec<_> = each.iter().flat_map(|examples| &examples.satisfied).copied().collect();
-    let takes = taken.iter().filter(|example| example.outcome).count();
-    let choices: usize = judges.iter().map(|judge| judge.chosen.len()).sum();
-    if takes < FEWEST_TAKEN || (takes as f64) < SMALLEST_PROMPTED_SHARE * choices as f64 {
-        return None;
-    }
     let random: Vec<_> =
         each.iter().flat_map(|examples| examples.random.iter().map(|&at| examples.taken[at])).collect();
     let taken = prior.weights.taken.fit(&taken, FIRMNESS);
@@ -62,13 +72,8 @@ pub fn from_showings(whole: Lesson, model: &Model, judges: &[Judge]) -> Option<W
     })
 }
 
-/// A probe is a play or rating of an item that the person was given at random, as in a survey.
-fn is_probe(outcome: &Outcome) -> bool {
-    outcome.is_random && matches!(outcome.what, What::Played { .. })
-}
-
 pub fn has_probes(corpus: &Corpus) -> bool {
-    corpus.outcomes.entries().iter().filter(|outcome| is_probe(outcome)).count() >= FEWEST_TAKEN
+    corpus.outcomes.entries().iter().filter(|outcome| outcome.is_probe).count() >= FEWEST_PROBES
 }
 
 /// Where nobody chose whether to take what they were given, only satisfaction can be foretold.
@@ -77,7 +82,7 @@ pub fn from_probes(Lesson { corpus, config, now, .. }: Lesson, model: &Model) ->
     let (catalogue, rules) =
         (corpus.catalogue.as_ref().filter(|_| config.training.reception)?, &config.evidence);
     let parts: Vec<(Vec<Outcome>, Vec<Outcome>)> =
-        corpus.outcomes.iter().map(|all| all.iter().partition(|it| is_probe(it))).collect();
+        corpus.outcomes.iter().map(|all| all.iter().partition(|it| it.is_probe)).collect();
     let known: Vec<&[Outcome]> = parts.iter().map(|(_, known)| &known[..]).collect();
     let prior = Reception { record: Record::count(&known, catalogue), weights: Weights::prior() };
     let examples = |(person, (probes, known)): (usize, &(Vec<Outcome>, Vec<Outcome>))| {
@@ -105,21 +110,11 @@ pub fn from_probes(Lesson { corpus, config, now, .. }: Lesson, model: &Model) ->
     })
 }
 
-fn shown_share(Lesson { corpus, .. }: Lesson, judges: &[Judge]) -> f64 {
-    let mut is_shown = vec![false; corpus.items.ids.len()];
-    let shown = corpus.outcomes.entries().iter().filter(|outcome| outcome.verdict().is_some());
-    shown
-        .filter_map(|outcome| corpus.items.place(outcome.item))
-        .for_each(|place| is_shown[place as usize] = true);
-    let chosen = judges.iter().flat_map(|judge| &judge.chosen);
-    chosen.clone().filter(|&&place| is_shown[place as usize]).count() as f64 / chosen.count() as f64
-}
-
 /// Each visit's outcomes, with the signals as they stood before it.
 fn examples(lesson: Lesson, model: &Model, reception: &Reception, judge: &Judge) -> Option<Examples> {
     let (corpus, rules, positions) = (lesson.corpus, &lesson.config.evidence, &reception.record.positions);
     let (outcomes, acts) = (corpus.outcomes.row(judge.person), corpus.trails.row(judge.person));
-    let later = &outcomes[before(outcomes, judge.from).len()..];
+    let later = since(outcomes, judge.from);
     let visits =
         later[..later.len().min(MOST_OUTCOMES)].chunk_by(|a, b| b.time.since(a.time) <= rules.window);
     let mut examples = Examples::default();
@@ -141,6 +136,10 @@ fn examples(lesson: Lesson, model: &Model, reception: &Reception, judge: &Judge)
         }
     }
     Some(examples)
+}
+
+fn since(outcomes: &[Outcome], time: Time) -> &[Outcome] {
+    &outcomes[before(outcomes, time).len()..]
 }
 
 fn before(outcomes: &[Outcome], time: Time) -> &[Outcome] {
