@@ -6,11 +6,11 @@ from typing import Any
 from bench.programs import print_table, sought
 
 SCENARIOS = ["autoplay", "declarations", "clickbait", "matthew", "lean-back"]
-AUTOPLAY_RATES = [0, 0.25, 0.5, 1]
+AUTOPLAY_RATES = [0, 0.25, 0.5, 0.75, 1]
 
 
-def with_interval(measure: dict[str, float]) -> str:
-    return f"{measure['value']:.2f} ± {measure['high'] - measure['value']:.2f}"
+def with_interval(measure: dict[str, float], digits: int = 2) -> str:
+    return f"{measure['value']:.{digits}f} ± {measure['high'] - measure['value']:.{digits}f}"
 
 
 def cells(result: Any) -> list[str]:
@@ -20,7 +20,8 @@ def cells(result: Any) -> list[str]:
 
 def measure(scratch: Path) -> None:
     cases = {name: [name] for name in SCENARIOS}
-    cases |= {f"autoplay at {rate}": ["autoplay", f"--with=site.autoplay={rate}"] for rate in AUTOPLAY_RATES}
+    steady = ["autoplay", "--with=site.ramp=false"]
+    cases |= {f"autoplay at {rate}": [*steady, f"--with=site.autoplay={rate}"] for rate in AUTOPLAY_RATES}
     runs = {name: sought(scratch, "simulate", *arguments) for name, arguments in cases.items()}
     policies = runs["autoplay"].result["policies"]
     print_table(
@@ -38,6 +39,12 @@ def measure(scratch: Path) -> None:
         "autoplay, from the first three rounds to the last three",
         ["Policy", *metrics],
         [[name, *(trend(policy["rounds"][metric]) for metric in metrics)] for name, policy in policies.items()],
+    )
+    ablations = sought(scratch, "simulate", "autoplay", "--policies=sought", "--ablations").result["policies"]
+    print_table(
+        "autoplay, with one mechanism off",
+        ["Policy", "Change in utility"],
+        [[name, with_interval(policy["difference"], 3)] for name, policy in ablations.items() if name != "sought"],
     )
     sizes = ["--with=people=10000", "--with=rounds=50", "--with=seeds=1"]
     large = sought(scratch, "simulate", "autoplay", "--policies=sought", *sizes)

@@ -195,15 +195,19 @@ impl Engine {
         now: Time,
         known: impl Fn(&[Evidence]) -> usize + Sync,
     ) -> Result<(Corpus, Baselines)> {
-        let pass = |baselines: &Baselines| {
+        let pass = |baselines: &Baselines, is_last: bool| {
             let fold = Fold { config, catalogue, baselines, now };
             let read = |histories: &[History]| {
                 let (mut trails, mut observed) = (Trails::default(), Baselines::default());
                 for history in histories {
                     let evidence = fold.evidence(history)?;
                     let evidence = &evidence[..known(&evidence)];
-                    trails.push(evidence, &config.training);
-                    observed.observe(evidence, catalogue)?;
+                    if !is_last {
+                        observed.observe(evidence, catalogue)?;
+                    }
+                    if !observed.matter_to(config) {
+                        trails.push(evidence, &config.training);
+                    }
                 }
                 Ok((trails, observed))
             };
@@ -215,11 +219,11 @@ impl Engine {
             })?;
             Result::Ok((trails, observed))
         };
-        let (mut trails, baselines) = pass(&Baselines::default())?;
-        // Only a play with a duration is weighed against the baselines.
+        let (mut trails, baselines) = pass(&Baselines::default(), false)?;
+        // Only a play with a duration is weighed against the baselines. With one, the first trails are unfinished.
         if baselines.matter_to(config) {
             drop(trails);
-            trails = pass(&baselines)?.0;
+            trails = pass(&baselines, true)?.0;
         }
         Ok((Corpus::new(trails, catalogue), baselines))
     }

@@ -65,7 +65,8 @@ impl Arrivals {
         let people =
             |(number, batch): (u32, &Batch)| (0..batch.people.len() as u32).map(move |n| (number, n));
         let mut shares: Vec<_> = (0..).zip(&batches).flat_map(people).collect();
-        shares.par_sort_unstable_by_key(|&(batch, person)| batches[batch as usize].people.name(person));
+        // A batch's people are often in order already, which the stable sort makes use of.
+        shares.par_sort_by_key(|&(batch, person)| batches[batch as usize].people.name(person));
         Self { item_ids: item_ids.collect(), batches, shares }
     }
 

@@ -46,7 +46,7 @@ impl Batch {
 
         let person = self.people.intern(user) as usize;
         if person == self.packed.len() {
-            self.packed.push(Vec::with_capacity(24));
+            self.packed.push(Vec::with_capacity(48));
         }
         let item = event.item.map(|item| ItemId(self.items.intern(item)));
         let packed = &mut self.packed[person];

@@ -115,7 +115,7 @@ impl<'t> EventPlan<'t> {
     /// Adds all of the row's events, or none.
     #[inline]
     pub fn read(&self, row: &Row, into: &mut Events) -> Result<(), Refusal<'_, 't>> {
-        let stranger = self.strangers.as_ref().map(|file| format!("{file}{}", row.line));
+        let stranger = self.strangers.as_ref().map(|file| format!("{file}{:09}", row.line));
         let mut own = self.event(self.action_of(row)?, row)?;
         own.user = own.user.or(stranger.as_deref());
         if self.flags.is_empty() && self.lists.is_empty() {

@@ -58,16 +58,18 @@ pub fn train(
     let corrected = correction::corrected(corpus, corpus, &settings);
     let corpus = corrected.as_ref().unwrap_or(corpus);
     let lesson = Lesson { corpus, ..lesson };
-    let pairs = Pairs::count(lesson, settings.reach);
-    let transitions =
-        transitions::strongest(&transitions::regress(lesson, &pairs, &settings), &pairs, settings.rarity);
-    drop(pairs);
+    let links = || {
+        let pairs = Pairs::count(lesson, settings.reach);
+        transitions::strongest(&transitions::regress(lesson, &pairs, &settings), &pairs, settings.rarity)
+    };
+    let bare = Model::of_popularity(corpus, baselines, config);
+    let transitions = if settings.intent_weight > 0.0 { links().into() } else { bare.transitions.clone() };
     let model = Model {
         settings,
         reception,
-        transitions: Arc::new(transitions),
+        transitions,
         interest: Arc::new(interest::fit(lesson, &settings).into()),
-        ..Model::of_popularity(corpus, baselines, config)
+        ..bare
     };
     Trained { model, validation: tuned.map(|tuned| tuned.validation) }
 }
