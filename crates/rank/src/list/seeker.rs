@@ -110,7 +110,10 @@ impl<'a> Ranker<'a> {
         });
         let yardstick = OnceCell::new();
         let measure = || *yardstick.get_or_init(|| yardstick_of(&taste, outlook.as_ref(), model));
-        let sway = Sway::new(self.occasion, &person.evidence, &gate, model, &measure);
+        // The fixed rule would count the same exposures again.
+        let tiring =
+            if outlook.as_ref().is_some_and(Outlook::measures_fatigue) { &[] } else { &person.evidence[..] };
+        let sway = Sway::new(self.occasion, tiring, &gate, model, &measure);
         let sway = if is_their_own { sway.with_lifts(&gate, &measure) } else { sway };
         let place = |&item: &ItemId| model.items.place(item);
         let named: Vec<ItemId> = match &self.occasion.shortlist {

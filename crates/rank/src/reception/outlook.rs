@@ -91,6 +91,11 @@ impl<'a> Outlook<'a> {
         Some(Measure { value: odds, low, high, n: slots }.map(|odds| chance(odds as f32).into()))
     }
 
+    /// Whether it has learned what passing an item over foretells, which a survey cannot teach.
+    pub fn measures_fatigue(&self) -> bool {
+        self.reception.weights.taken.weights != Signals::default()
+    }
+
     /// About the share of its worth that is left to an item which they have passed over.
     #[inline]
     pub fn novelty(&self, item: ItemId) -> f32 {
