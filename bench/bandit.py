@@ -68,5 +68,7 @@ def compare(data: Path, scratch: Path) -> None:
         theirs = obp_estimates(pd.read_csv(path, usecols=COLUMNS[1:]), policy, rewards)
         seconds = time.perf_counter() - start
         gap = max(abs(ours.result["estimates"][name]["value"] - value) for name, value in theirs.items())
-        rows.append([path.name, f"{gap:.0e}", f"{ours.seconds:.2f} s", f"{seconds:.2f} s", f"{seconds / ours.seconds:.1f}×"])
+        rows.append(
+            [path.name, f"{gap:.0e}", f"{ours.seconds:.2f} s", f"{seconds:.2f} s", f"{seconds / ours.seconds:.1f}×"]
+        )
     print_table("Five estimates with intervals", ["Log", "Greatest difference", "Sought", "obp", "Ratio"], rows)

@@ -45,5 +45,8 @@ def measure(data: Path, scratch: Path) -> None:
     print_table(
         f"Coat: mean and deviation over {SEEDS} seeds",
         ["Model", "AUC within a person", "AUC of all pairs", "NDCG@5"],
-        [[name, *(f"{np.mean(it):.3f} ± {np.std(it):.3f}" for it in np.transpose(runs))] for name, runs in results.items()],
+        [
+            [name, *(f"{np.mean(it):.3f} ± {np.std(it):.3f}" for it in np.transpose(runs))]
+            for name, runs in results.items()
+        ],
     )

@@ -61,10 +61,15 @@ def calibration(scratch: Path) -> None:
             [[str(name), f"{value:.2f}", f"{weights[name]:.2f}"] for name, value in truth.items()],
         )
         # The weights come from seed 0, and are tried on others.
-        changes = [f"--with=configs.calibrated.intentionality.{name}={weight}" for name, weight in each[0]["result"]["intentionality"].items()]
+        changes = [
+            f"--with=configs.calibrated.intentionality.{name}={weight}"
+            for name, weight in each[0]["result"]["intentionality"].items()
+        ]
         policies = sought(scratch, "simulate", scenario, "--policies=sought", "--seed=10", *changes).result["policies"]
         utility, gain = policies["sought"]["utility"]["value"], policies["calibrated"]["difference"]
-        print(f"\nAdopting them moves utility from {utility:.3f} by {gain['value']:+.3f} ± {gain['high'] - gain['value']:.3f}")
+        print(
+            f"\nAdopting them moves utility from {utility:.3f} by {gain['value']:+.3f} ± {gain['high'] - gain['value']:.3f}"
+        )
 
 
 def measure(scratch: Path) -> None:

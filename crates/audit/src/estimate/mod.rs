@@ -58,7 +58,7 @@ impl Estimate {
 }
 
 impl Estimates {
-    fn all(figure: &Figure) -> Self {
+    pub fn all(figure: &Figure) -> Self {
         let [ips, snips, dm, dr, switch_dr] = [(); _].map(|()| figure.clone());
         Self { ips, snips, dm, dr, switch_dr }
     }

@@ -50,7 +50,11 @@ fn too_little_says_what_it_needs() {
     let shell = shell(1000);
     shell.write("unseen.csv", "item,rank,probability\na,1,0.2\nnever-shown,1,0.8\n");
     shell.write("empty.toml", "");
-    needs(&shell, &format!("{READ} --policy unseen.csv"), "80%");
+    needs(
+        &shell,
+        &format!("{READ} --policy unseen.csv"),
+        "80% of them it could not; the log has no item `never-shown`",
+    );
     needs(&shell, "estimate --candidate empty.toml", "slates");
     needs(&shell, "estimate --interleaved", "[experiment]");
     assert!(shell.text("calibrate").starts_with("# Calibration needs"));
@@ -62,6 +66,7 @@ fn bad_probabilities_are_refused_by_line() {
     for (rows, causes) in [
         ("a,1,1\na,2,0.5\nb,2,0.4\n", ["line 3", "rank 2", "0.9"]),
         ("a,1,1.5\nb,1,-0.5\n", ["line 2", "probability", "1.5"]),
+        ("a,1,\n", ["line 2", "probability", "empty"]),
         ("a,1,0.5\na,1,0.5\n", ["line 3", "`a`", "earlier row"]),
     ] {
         shell.write("policy.csv", format!("item,rank,probability\n{rows}"));

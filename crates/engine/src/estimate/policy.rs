@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use sought_audit::{Estimate, Exposures, SlotTable, Unit, by_policy};
+use sought_audit::{Estimate, Estimates, Exposures, SlotTable, Unit, by_policy};
 use sought_core::evidence::{Baselines, Fold};
 use sought_core::ledger::History;
-use sought_core::{Catalogue, Names, Numbering};
+use sought_core::{Catalogue, Figure, Names, Numbering};
 use sought_formats::{Preset, Reader, SlotRow};
 
 use super::EstimateRequest;
@@ -44,7 +44,17 @@ impl Engine {
                 }
                 table
             });
-            by_policy(log, &policy, &rewards, request.switch)
+            let estimate = by_policy(log, &policy, &rewards, request.switch);
+            match (&estimate.estimates.ips, items.added().next()) {
+                // Often it is another spelling, such as 7.0 for 7.
+                (Figure::Unknown { needs, .. }, Some((_, name))) if estimate.exposures > 0 => Estimate {
+                    estimates: Estimates::all(&Figure::needs(format!(
+                        "{needs}; the log has no item `{name}`"
+                    ))),
+                    ..estimate
+                },
+                _ => estimate,
+            }
         };
         let mut log = Exposures::default();
         let collect = |share| {

@@ -20,8 +20,13 @@ pub struct SlotRow {
     pub user: Option<String>,
     pub item: String,
     pub rank: u32,
-    #[serde(alias = "probability", alias = "reward")]
+    #[serde(alias = "probability", alias = "reward", default = "missing")]
     pub value: f64,
+}
+
+/// The check refuses it, by the name that the file gives the value.
+fn missing() -> f64 {
+    f64::NAN
 }
 
 impl Reader<'_> {
