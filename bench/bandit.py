@@ -14,10 +14,9 @@ from bench.programs import print_table, sought
 
 ITEMS, RANKS, SWITCH = 34, 3, 5.0
 COLUMNS = ["timestamp", "item_id", "position", "click", "propensity_score"]
-Table = NDArray[np.float64]
 
 
-def obp_estimates(log: pd.DataFrame, policy: Table, rewards: Table) -> dict[str, float]:
+def obp_estimates(log: pd.DataFrame, policy: NDArray, rewards: NDArray) -> dict[str, float]:
     """With 100 bootstrap samples for each interval, which is the least of its defaults."""
     # Only its policy learners need PyTorch.
     for module in ["torch", "obp.policy", "obp.simulator"]:
@@ -44,7 +43,7 @@ def obp_estimates(log: pd.DataFrame, policy: Table, rewards: Table) -> dict[str,
     return {name: estimator.estimate_policy_value(**inputs) for name, estimator in estimators.items()}
 
 
-def write(table: Table, column: str, path: Path) -> Path:
+def write(table: NDArray, column: str, path: Path) -> Path:
     rows = [(item, rank + 1, table[item, rank]) for item in range(ITEMS) for rank in range(RANKS)]
     pd.DataFrame(rows, columns=["item", "rank", column]).to_csv(path, index=False)
     return path
