@@ -194,9 +194,13 @@ impl Contributions {
                 weight.known().filter(|it| it.low > Some(current + 1e-9) || it.high < Some(current - 1e-9));
             // A skip's weight has no use, and an impression is what the others are measured against.
             let is_open = !matches!(grade, Grade::Of(Class::Skip | Class::Impression));
+            // Against well-aimed exposures a choice may show no lift, and it is a choice all the same.
+            let is_choice = config.is_deliberate(grade) && !grade.class().is_exposure();
+            let least = if is_choice { config.evidence.gate } else { 0.0 };
+            // Adding zero turns -0 into 0.
             let proposed = differs
                 .filter(|_| is_open)
-                .map_or(current, |it| (it.value.clamp(0.0, 1.0) * STEPS).round() / STEPS);
+                .map_or(current, |it| ((it.value * STEPS).round() / STEPS).clamp(least, 1.0) + 0.0);
             (grade.name(), Contribution { weight, current, proposed })
         };
         let classes: IndexMap<_, _> = Grade::all().map(contribution).collect();
