@@ -54,10 +54,7 @@ impl<'a> Lottery<'a> {
             watch(slot, options);
             let is_random = rng.random_bool(rate);
             let chosen = if is_random { rng.random_range(0..options.len()) } else { 0 };
-            let propensity = match (chosen, options.len() as f64) {
-                (0, count) => 1.0 - rate * (count - 1.0) / count,
-                (_, count) => rate / count,
-            };
+            let propensity = rate / options.len() as f64 + if chosen == 0 { 1.0 - rate } else { 0.0 };
             let place = options.remove(chosen);
             picks.push(Pick { place, propensity, is_random });
             if room.take(pool[place]) {
