@@ -54,6 +54,10 @@ struct Later {
     taken: u32,
 }
 
+fn place_of(grade: Grade) -> usize {
+    Grade::all().position(|other| other == grade).expect("they are all there")
+}
+
 impl Default for Contributions {
     fn default() -> Self {
         Self([(); _].map(|()| vec![Parted::default(); Grade::all().count()]))
@@ -78,10 +82,7 @@ impl Contributions {
         for &(evidence, time, grade) in &graded {
             let own = (evidence.origin == Origin::User && evidence.weight() > 0.0).then_some(true);
             // Nobody need have been there to take an autoplay that ran to its end.
-            let shown = evidence
-                .showing
-                .and_then(|it| it.verdict())
-                .filter(|&is_taken| is_taken || grade != Grade::FinishedAutoplay);
+            let shown = evidence.verdict().filter(|&is_taken| is_taken || grade != Grade::FinishedAutoplay);
             for (later, is_taken) in later.iter_mut().zip([own, shown]) {
                 let Some(is_taken) = is_taken else { continue };
                 for key in
@@ -115,9 +116,8 @@ impl Contributions {
             let is_grouped = |&item: &ItemId| catalogue.keys(item).any(|key| is_followed(&key));
             let Some(item) = evidence.fact.item.filter(is_grouped) else { continue };
             // An exposure that was taken leaves its evidence to the act.
-            let is_credited =
-                !evidence.class.is_exposure() || evidence.showing.and_then(|it| it.verdict()) == Some(false);
-            let grade = Grade::all().position(|other| other == grade).filter(|_| is_credited);
+            let is_credited = !evidence.class.is_exposure() || evidence.verdict() == Some(false);
+            let grade = is_credited.then(|| place_of(grade));
             let [own, (taken, shown)] =
                 later.each_ref().map(|later| following(later, item, time + fold.config.evidence.window));
             let signs = [Some(f64::from(own.0 > 0)), (shown > 0).then(|| f64::from(taken) / shown as f64)];
@@ -160,9 +160,7 @@ impl Contributions {
         let anchors = [Sign::OwnAct, Sign::TakenShowing]
             .into_iter()
             .flat_map(|sign| ANCHORS.map(|class| (sign, Grade::Of(class))));
-        let sums = |sign: Sign, grade| {
-            &self.0[sign as usize][Grade::all().position(|it| it == grade).expect("a grade")]
-        };
+        let sums = |sign: Sign, grade| &self.0[sign as usize][place_of(grade)];
         let anchor = anchors
             .filter(|&(_, grade)| config.is_deliberate(grade))
             .find(|&(sign, grade)| is_clear(sums(sign, grade)));

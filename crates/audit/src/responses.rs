@@ -21,8 +21,7 @@ pub fn responses(evidence: &[Evidence]) -> Result<HashMap<(SlateId, ItemId), Res
     let mut all = HashMap::<_, Response>::default();
     for evidence in evidence.iter().filter(|evidence| !evidence.fact.is_bare()) {
         let Some(slot) = evidence.fact.details()?.slate_id().zip(evidence.fact.item) else { continue };
-        let (response, verdict) =
-            (all.entry(slot).or_default(), evidence.showing.and_then(|it| it.verdict()));
+        let (response, verdict) = (all.entry(slot).or_default(), evidence.verdict());
         response.shown = response.shown.saturating_add(verdict.is_some().into());
         response.taken = response.taken.saturating_add((verdict == Some(true)).into());
         response.is_engaged |= evidence.deliberate || verdict == Some(true);

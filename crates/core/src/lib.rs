@@ -24,7 +24,7 @@ pub use config::Config;
 pub use invalid::{Invalid, choose};
 pub use item::Item;
 pub use measure::{Figure, Measure};
-pub use names::{Names, stable_hash};
+pub use names::{Names, stable_hash, stable_lot};
 pub use progress::{Progress, SILENT};
 pub use target::{Kind, Target};
 pub use time::{Span, Time};

@@ -11,6 +11,12 @@ pub fn stable_hash(bytes: impl AsRef<[u8]>, seed: u64) -> u64 {
     xxhash_rust::xxh3::xxh3_64_with_seed(bytes.as_ref(), seed)
 }
 
+/// A number from 0 up to 1 that is as good as random, for taking a stable share of things.
+#[inline]
+pub fn stable_lot(bytes: impl AsRef<[u8]>, seed: u64) -> f64 {
+    (stable_hash(bytes, seed) >> 11) as f64 / (1u64 << 53) as f64
+}
+
 /// Gives each distinct text a number, counting from 0.
 #[derive(Clone, Debug, Default)]
 pub struct Names {

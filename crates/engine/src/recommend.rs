@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use sought_core::ledger::{History, Slate, SlateId, Slot};
 use sought_core::request::ListRequest;
-use sought_core::{Invalid, Item, stable_hash};
+use sought_core::{Invalid, Item, stable_lot};
 use sought_formats::{Cell, ITEMS, Kind, Schema, SchemaField, Writer};
 use sought_rank::Seeker;
 use utoipa::ToSchema;
@@ -161,7 +161,7 @@ impl Engine {
     /// Whether this list takes part in the experiment. The holdout never does.
     fn is_in_experiment(&self, order: &Order, history: &History, seed: u64) -> bool {
         let is_ordinary = order.explore == Explore::Usual && !order.is_preview && order.user.is_some();
-        let lot = stable_hash(seed.to_le_bytes(), 1) as f64 / u64::MAX as f64;
+        let lot = stable_lot(seed.to_le_bytes(), 1);
         self.config.experiment.as_ref().is_some_and(|experiment| {
             is_ordinary && lot < experiment.share && !self.config.exploration.holds_out(&history.user)
         })

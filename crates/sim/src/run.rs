@@ -24,11 +24,11 @@ impl<'a> Loop<'a> {
         Ok(Self { world, recommender: Recommender::new(world, plan)?, minds, meter: Meter::new(world) })
     }
 
-    /// Plays one round. `watch` sees each person as their visit begins, with their list.
+    /// Plays one round. `watch` sees each person as their visit begins.
     pub fn play(
         &mut self,
         round: Round,
-        watch: impl Fn(usize, &Visit, &[usize]) -> Result<()> + Sync,
+        watch: impl Fn(usize, &Visit) -> Result<()> + Sync,
     ) -> Result<Vec<Trace>> {
         let (world, recommender) = (self.world, &self.recommender);
         if round >= 0 {
@@ -37,7 +37,7 @@ impl<'a> Loop<'a> {
         let renown = renown(&self.meter.views, world.scenario.viewers.conformity.0);
         let aided = |person: usize, visit: Visit| {
             let (list, served) = recommender.list(person, &visit)?;
-            watch(person, &visit, &list)?;
+            watch(person, &visit)?;
             Ok(Trace { served, ..visit.offered(list) })
         };
         let visits = self.minds.par_iter_mut().enumerate().filter_map(|(person, mind)| {
@@ -61,7 +61,7 @@ pub fn run(world: &World, plan: &Plan, export: Option<&Path>, on_round: impl Fn(
     let (mut site, mut readings, mut log) =
         (Loop::new(world, plan)?, Vec::new(), export.map(Log::create).transpose()?);
     for round in rounds(&world.scenario) {
-        let traces = site.play(round, |_, _, _| Ok(()))?;
+        let traces = site.play(round, |_, _| Ok(()))?;
         log.iter_mut().try_for_each(|log| log.add(world, &traces, site.recommender.listens()))?;
         if round >= 0 {
             readings.push(site.meter.read(round, &traces));

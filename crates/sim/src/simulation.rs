@@ -13,7 +13,7 @@ use crate::policy::{Plan, Setup};
 use crate::run::run;
 use crate::{Error, Metric, Policy, Result, Scenario, Tastes, World};
 
-/// A run holds its whole log in memory, and takes about 130 bytes for each slot at its peak.
+/// A run holds its whole log in memory, and takes about 150 bytes for each slot at its peak.
 const MOST_SLOTS: usize = 30_000_000;
 
 pub struct Options<'a> {

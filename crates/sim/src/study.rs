@@ -56,7 +56,7 @@ fn shadowed(world: &World, site: &mut Loop, shadows: &[Config]) -> Result<Vec<f6
         for shadow in shadows.iter().filter(|_| round == half) {
             shadow.train(&TrainRequest { at: Some(start_of(half)), ..TrainRequest::default() })?;
         }
-        let traces = site.play(round, |person, visit, _| {
+        let traces = site.play(round, |person, visit| {
             if round >= half {
                 let worths = shadows.iter().map(|shadow| worth(shadow, world, person, visit));
                 let worths = worths.collect::<Result<Vec<_>>>()?;
@@ -103,7 +103,7 @@ pub fn calibration(world: &World) -> Result<(Calibration, IndexMap<&'static str,
         (Plan::Engine(Setup::of(Config::default()).into()), IndexMap::<_, Vec<f64>>::new());
     let mut site = Loop::new(world, &plan)?;
     for round in rounds(&world.scenario) {
-        for trace in site.play(round, |_, _, _| Ok(()))? {
+        for trace in site.play(round, |_, _| Ok(()))? {
             let mut viewings = trace.viewings.iter();
             let mut viewing = None;
             for (place, act) in trace.acts.iter().enumerate() {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Config;
-use crate::{Invalid, stable_hash};
+use crate::{Invalid, stable_hash, stable_lot};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,7 +27,7 @@ impl Default for Exploration {
 impl Exploration {
     /// Whoever is in it stays in it, also if it grows.
     pub fn holds_out(&self, user: &str) -> bool {
-        (stable_hash(user, stable_hash("holdout", 0)) >> 11) < (self.holdout * (1u64 << 53) as f64) as u64
+        stable_lot(user, stable_hash("holdout", 0)) < self.holdout
     }
 
     pub(super) fn check(&self) -> Result<(), Invalid> {

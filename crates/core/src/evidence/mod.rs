@@ -48,6 +48,12 @@ impl<'a> Evidence<'a> {
         self.intentionality * self.strength
     }
 
+    /// If it is a showing whose fate is known, whether it was taken.
+    #[inline]
+    pub fn verdict(&self) -> Option<bool> {
+        self.showing?.verdict()
+    }
+
     /// Whether it is an exposure that was ignored, or a skip.
     #[inline]
     pub fn is_passed_over(&self) -> bool {

@@ -6,7 +6,7 @@ use sought_audit::{Choice, Estimate, Exposures, PositionBias, Replay, Response, 
 use sought_core::evidence::Fold;
 use sought_core::ledger::{History, Slate};
 use sought_core::request::ListRequest;
-use sought_core::{Config, ItemId, Time, stable_hash};
+use sought_core::{Config, ItemId, Time, stable_lot};
 use sought_rank::{Lottery, Occasion};
 
 use super::EstimateRequest;
@@ -40,7 +40,7 @@ impl Engine {
             };
             let share = MOST_REPLAYS / (times.len() - times.partition_point(|&time| time < since)) as f64;
             let is_judge = |slate: &Slate| {
-                let is_sampled = stable_hash(slate.seed.to_le_bytes(), 0) as f64 <= share * u64::MAX as f64;
+                let is_sampled = stable_lot(slate.seed.to_le_bytes(), 0) < share;
                 slate.time >= since && slate.slots.len() <= LONGEST_LIST && is_sampled
             };
             let corpus =

@@ -12,9 +12,6 @@ const MOST_SCORED_WHOLE: usize = 1000;
 /// A demoted item is scored only if the models put it this far ahead of the rest.
 const DEMOTED_FAVOUR: f32 = 0.01;
 
-/// An item and the sum of its parts.
-pub(super) type Scored = (Admitted, f64);
-
 impl Ranker<'_> {
     /// The best `n` for each in order, of the items that pass their gate and `allows(place in seekers, item)`.
     pub(super) fn best(
@@ -22,7 +19,7 @@ impl Ranker<'_> {
         seekers: &[&Seeker],
         n: usize,
         allows: impl Fn(usize, ItemId) -> bool,
-    ) -> Vec<Vec<Scored>> {
+    ) -> Vec<Vec<Admitted>> {
         let admit = |number: usize, item| seekers[number].gate.admit(item).filter(|_| allows(number, item));
         let passes = |number, item| admit(number, item).is_some();
         let received =
@@ -44,7 +41,7 @@ impl Ranker<'_> {
                 found.extend(rest.map(|(parts, item)| (parts.sum(), item)));
             }
             found.sort_unstable_by(|&a, &b| self.order(a, b));
-            found.into_iter().filter_map(|(sum, item)| Some((admit(number, item)?, sum))).take(n).collect()
+            found.into_iter().filter_map(|(_, item)| admit(number, item)).take(n).collect()
         };
         found.into_iter().enumerate().map(finish).collect()
     }

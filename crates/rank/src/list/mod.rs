@@ -19,7 +19,6 @@ use std::sync::{Arc, OnceLock};
 
 use sought_core::ItemId;
 
-use self::best::Scored;
 pub use self::explore::{Lottery, Pick, draft};
 use self::gate::Admitted;
 pub use self::gate::{Exclusion, Gate};
@@ -91,8 +90,8 @@ impl<'a> Ranker<'a> {
             .collect()
     }
 
-    fn listed(&self, seeker: &Seeker, items: &[Scored]) -> Slate {
-        let mut slate: Slate = items.iter().map(|&(item, _)| self.list(seeker, item)).collect();
+    fn listed(&self, seeker: &Seeker, items: &[Admitted]) -> Slate {
+        let mut slate: Slate = items.iter().map(|&item| self.list(seeker, item)).collect();
         self.sort(&mut slate);
         slate
     }

@@ -153,7 +153,7 @@ impl<'a> Ranker<'a> {
     /// The chance of a deliberate act, were the item shown at this position or at an ordinary one.
     pub fn preference(&self, seeker: &Seeker, item: ItemId, position: Option<Position>) -> Option<Measure> {
         let outlook = seeker.outlook.as_ref()?;
-        outlook.chance(&outlook.signals(item, seeker.taste.score(self.model, item)), position)
+        outlook.chance(|| outlook.signals(item, seeker.taste.score(self.model, item)), position)
     }
 
     /// The choice to name as the reason for an item.

@@ -82,11 +82,11 @@ impl<'a> Outlook<'a> {
 
     /// The chance that it is taken at this position, or at an ordinary one. Only random slots can
     /// vouch for that, so without them there is none.
-    pub fn chance(&self, signals: &Signals, position: Option<Position>) -> Option<Measure> {
+    pub fn chance(&self, signals: impl FnOnce() -> Signals, position: Option<Position>) -> Option<Measure> {
         let Reception { weights, record } = self.reception;
         let Calibration { shift, error, slots } = weights.calibration?;
         let known = position.map_or(self.usual_odds, |position| log_odds(record.positions.rate(position)));
-        let odds = f64::from(weights.taken.log_odds(signals) + known + shift);
+        let odds = f64::from(weights.taken.log_odds(&signals()) + known + shift);
         let [low, high] = [-1.96, 1.96].map(|errors| Some(odds + errors * f64::from(error)));
         Some(Measure { value: odds, low, high, n: slots }.map(|odds| chance(odds as f32).into()))
     }

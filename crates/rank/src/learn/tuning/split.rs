@@ -1,6 +1,6 @@
 //! Hiding some acts from training, to judge it by.
 
-use sought_core::{Time, stable_hash};
+use sought_core::{Time, stable_lot};
 use sought_linalg::Sparse;
 
 use crate::acts::{Act, Prompt};
@@ -54,11 +54,10 @@ impl Split {
 
     /// `cut` gives a person's known and hidden acts.
     fn by(whole: &Corpus, cut: impl Fn(&[Act]) -> Option<(Vec<Act>, Vec<Act>)>) -> Self {
-        let draw = |person: usize| stable_hash((person as u64).to_le_bytes(), 0);
+        let lot = |person: usize| stable_lot((person as u64).to_le_bytes(), 0);
         let share = MOST_ACTS as f64 / whole.acts().max(1) as f64;
-        let mut people: Vec<usize> =
-            (0..whole.people()).filter(|&person| draw(person) as f64 <= share * u64::MAX as f64).collect();
-        people.sort_by_key(|&person| draw(person));
+        let mut people: Vec<usize> = (0..whole.people()).filter(|&person| lot(person) < share).collect();
+        people.sort_by(|&a, &b| lot(a).total_cmp(&lot(b)));
 
         let (mut trails, mut judges) = (Sparse::default(), Vec::new());
         for (person, trail) in people.into_iter().map(|person| (person, whole.trails.row(person))) {

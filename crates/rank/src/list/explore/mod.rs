@@ -34,7 +34,7 @@ impl Ranker<'_> {
         };
         let mut pool: Vec<ItemId> = planned.iter().map(Listed::item).collect();
         let is_welcome = |item: ItemId, pool: &[ItemId]| !pool.contains(&item) && !seeker.sway.demotes(item);
-        let runners_up = best.iter().map(|&(item, _)| item.id()).filter(|&item| is_welcome(item, &pool));
+        let runners_up = best.iter().map(|item| item.id()).filter(|&item| is_welcome(item, &pool));
         pool.extend(runners_up.take(rules.runners_up).collect::<Vec<_>>());
 
         // Half are the newest. The other half go round the rest, so that each has its turn.
