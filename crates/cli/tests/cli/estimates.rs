@@ -92,6 +92,15 @@ fn an_experiment_reads_its_config_from_beside_the_first() {
 }
 
 #[test]
+fn a_negative_weight_for_autoplay_is_refused_by_name() {
+    let shell = Shell::new();
+    for key in ["long_autoplay", "finished_autoplay"] {
+        shell.write("config.toml", format!("intentionality.{key} = -0.5"));
+        shell.fails("--config config.toml config", 2, &[key]);
+    }
+}
+
+#[test]
 fn calibration_of_a_feed_prints_a_config_that_credits_long_autoplays() {
     let shell = Shell::new();
     shell.text("simulate lean-back --policies random --with seeds=1 --with rounds=12 --export out");

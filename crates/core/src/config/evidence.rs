@@ -55,6 +55,15 @@ impl Default for Intentionality {
 }
 
 impl Intentionality {
+    pub(super) fn check(&self) -> Result<(), Invalid> {
+        for &class in Class::ALL {
+            Invalid::unless_share(class.into(), self.of(Grade::Of(class)))?;
+        }
+        // As they were given, since `of` would hide a low one behind `autoplay`.
+        Invalid::unless_share(Grade::LongAutoplay.name(), self.long_autoplay)?;
+        Invalid::unless_share(Grade::FinishedAutoplay.name(), self.finished_autoplay)
+    }
+
     #[inline]
     pub fn of(&self, grade: Grade) -> f64 {
         let class = match grade {

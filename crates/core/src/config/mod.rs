@@ -37,9 +37,7 @@ pub struct Config {
 
 impl Config {
     pub fn check(&self) -> Result<(), Invalid> {
-        for grade in Grade::all() {
-            Invalid::unless_share(grade.name(), self.intentionality.of(grade))?;
-        }
+        self.intentionality.check()?;
         self.evidence.check()?;
         self.declarations.check()?;
         self.ranking.check()?;
